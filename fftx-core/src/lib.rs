@@ -2,6 +2,7 @@
 
 pub mod element;
 pub mod error;
+pub mod function;
 pub mod geometry;
 pub mod graph;
 pub mod layout;

@@ -38,11 +38,12 @@ impl fmt::Display for Element {
 }
 
 /// The kind of floating-point number that a plan computes with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Precision {
     /// `f32`.
     Single,
     /// `f64`.
+    #[default]
     Double,
 }
 

@@ -3,7 +3,7 @@
 use crate::memory::Bytes;
 use crate::{Error, Result};
 use std::fmt;
-use std::ops::{Add, Index, IndexMut, Sub};
+use std::ops::{Add, Index, IndexMut, RangeInclusive, Sub};
 
 /// The most axes that a plan may have.
 pub const MAX_RANK: usize = 4;
@@ -128,6 +128,14 @@ impl<const D: usize> GridBox<D> {
         half.hi[axis] = self.hi[axis].min(self.lo[axis].saturating_add((self.extents()[axis] / 2) as i64));
         half
     }
+
+    /// The box that holds every `stride`th point of this one, from the same corner. A stride of 0 counts as 1.
+    pub fn strided(&self, stride: [usize; D]) -> Self {
+        let extents = self.extents();
+        let extents: [usize; D] = std::array::from_fn(|axis| extents[axis].div_ceil(stride[axis].max(1)));
+        let hi = Domain::at(&self.lo.0, &extents).hi;
+        Self::new(self.lo, std::array::from_fn(|axis| hi[axis]))
+    }
 }
 
 impl<const D: usize> fmt::Display for GridBox<D> {
@@ -163,7 +171,11 @@ impl<const D: usize> From<GridBox<D>> for Domain {
 impl Domain {
     /// The box of these extents whose lowest corner is `lo`.
     pub fn at(lo: &[i64], extents: &[usize]) -> Self {
-        let hi = lo.iter().zip(extents).map(|(lo, &n)| lo.saturating_add(n as i64 - 1)).collect();
+        let hi = lo
+            .iter()
+            .zip(extents)
+            .map(|(lo, &n)| lo.saturating_add(n.min(i64::MAX as usize) as i64 - 1))
+            .collect();
         Self { lo: lo.to_vec(), hi }
     }
 
@@ -175,6 +187,11 @@ impl Domain {
     /// The number of points on `axis`.
     pub fn extent(&self, axis: usize) -> usize {
         extent(self.lo[axis], self.hi[axis])
+    }
+
+    /// The coordinates on `axis`.
+    pub fn range(&self, axis: usize) -> RangeInclusive<i64> {
+        self.lo[axis]..=self.hi[axis]
     }
 
     /// The number of points on each axis.
@@ -214,6 +231,9 @@ impl Domain {
     /// Checks that the box holds a point and is within the limits. `role` names it in the error.
     pub fn validate(&self, role: &'static str) -> Result<()> {
         let invalid = |fault: String| Err(Error::Invalid(format!("the {role} box {self} {fault}")));
+        if self.hi.len() != self.rank() {
+            return invalid("has corners with different numbers of axes".into());
+        }
         if !(1..=MAX_RANK).contains(&self.rank()) {
             return invalid(format!("has {} axes, but plans have 1 to {MAX_RANK}", self.rank()));
         }

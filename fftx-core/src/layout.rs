@@ -11,6 +11,29 @@ pub struct Layout {
     pub extents: Vec<usize>,
     /// The distance between neighbours on each axis, in reals. It is 0 on an axis of one point.
     pub strides: Vec<i64>,
+    /// The distance from a real part to its imaginary part, or `None` if each part has a real array of its own.
+    pub part_stride: Option<usize>,
+}
+
+/// The layouts of the arrays of one call, in the graph's order.
+///
+/// Generated code numbers the inputs' addresses from 0, and the outputs' too. A split array takes two numbers: that
+/// of its real parts, and the next.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Arrays {
+    /// The inputs.
+    pub inputs: Vec<Layout>,
+    /// The outputs.
+    pub outputs: Vec<Layout>,
+    /// Each input and output whose first elements have the same address. No other array overlaps an output.
+    pub in_place: Vec<[usize; 2]>,
+}
+
+impl Arrays {
+    /// One input and one output that do not overlap.
+    pub fn pair(input: Layout, output: Layout) -> Self {
+        Self { inputs: vec![input], outputs: vec![output], in_place: Vec::new() }
+    }
 }
 
 impl Layout {
@@ -22,7 +45,27 @@ impl Layout {
             element,
             extents: extents.to_vec(),
             strides: extents.iter().zip(strides).map(in_reals).collect(),
+            part_stride: Some(1),
         }
+    }
+
+    /// Complex values whose parts are two real arrays with these strides.
+    pub fn split(extents: &[usize], strides: &[isize]) -> Self {
+        Self {
+            element: Element::Complex,
+            part_stride: None,
+            ..Self::strided(Element::Real, extents, strides)
+        }
+    }
+
+    /// How many addresses it takes to pass the array.
+    pub fn addresses(&self) -> usize {
+        if self.part_stride.is_some() { 1 } else { 2 }
+    }
+
+    /// The reals from the start of an element to its end, in one of its arrays.
+    fn element_span(&self) -> usize {
+        1 + self.part_stride.unwrap_or(0) * (self.element.parts() - 1)
     }
 
     /// A dense row-major array.
@@ -42,7 +85,7 @@ impl Layout {
 
     /// The number of reals from the lowest address to the end of the array.
     pub fn span(&self) -> usize {
-        self.reaches().map(|reach| reach.unsigned_abs() as usize).sum::<usize>() + self.element.parts()
+        self.reaches().map(|reach| reach.unsigned_abs() as usize).sum::<usize>() + self.element_span()
     }
 
     /// The axes from the largest stride to the smallest, with axes of one point first.
@@ -69,6 +112,7 @@ impl Layout {
 
     /// Whether neighbours on `axis` are neighbours in memory, in either direction.
     pub fn is_contiguous(&self, axis: usize) -> bool {
-        self.strides[axis].unsigned_abs() as usize == self.element.parts()
+        self.strides[axis].unsigned_abs() as usize
+            == if self.part_stride == Some(1) { self.element.parts() } else { 1 }
     }
 }

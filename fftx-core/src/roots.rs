@@ -1,7 +1,7 @@
 //! Roots of unity, accurate at any period.
 
 use num_complex::Complex64;
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4, TAU};
 
 /// exp(2πi·exponent/period).
 ///
@@ -21,6 +21,14 @@ pub fn root(exponent: i128, period: usize) -> Complex64 {
     };
     let (re, im) = if matches!(octant, 1 | 2 | 5 | 6) { (sin, cos) } else { (cos, sin) };
     Complex64::new(if (2..6).contains(&octant) { -re } else { re }, if octant >= 4 { -im } else { im })
+}
+
+/// exp(2πi·frequency·shift/period), with the whole turns taken out exactly.
+pub fn shifted(frequency: i64, shift: f64, period: usize) -> Complex64 {
+    let shift = shift % period as f64;
+    let (whole, fraction) = (shift.round(), shift - shift.round());
+    root(i128::from(frequency) * whole as i128, period)
+        * Complex64::cis(TAU * fraction * (frequency as f64 / period as f64))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::element::Scalar;
 use crate::geometry::{Domain, Point, tuple};
-use crate::graph::Table;
+use crate::graph::{Field, Table};
 use crate::memory::Reals;
 use crate::{Error, Result};
 use num_complex::Complex64;
@@ -71,14 +71,7 @@ impl<'a, const D: usize, T: Scalar> Stencil<'a, D, T> {
 
     /// Samples every offset that joins a point of `input` to a point of `output`.
     pub(crate) fn sample(&self, input: &Domain, output: &Domain) -> Result<Samples> {
-        let mut held = input.clone();
-        for axis in 0..D {
-            let (lo, hi) = (output.lo[axis] - input.hi[axis], output.hi[axis] - input.lo[axis]);
-            (held.lo[axis], held.hi[axis]) = match self.parity[axis] {
-                Parity::None => (lo, hi),
-                _ => (lo.max(-hi).max(0), hi.max(-lo)),
-            };
-        }
+        let held = held(&self.parity, input, output);
         let vanishes = |axis: usize, offset: i64| self.parity[axis] == Parity::Odd && offset == 0;
         let values = match &self.source {
             Source::Rows(fill) => {
@@ -121,6 +114,16 @@ impl<'a, const D: usize, T: Scalar> Stencil<'a, D, T> {
     }
 }
 
+/// The offsets at which a kernel with these parities is sampled.
+fn held(parity: &[Parity], input: &Domain, output: &Domain) -> Domain {
+    let range = |(axis, parity): (usize, &Parity)| {
+        let (lo, hi) = (output.lo[axis] - input.hi[axis], output.hi[axis] - input.lo[axis]);
+        if *parity == Parity::None { (lo, hi) } else { (lo.max(-hi).max(0), hi.max(-lo)) }
+    };
+    let (lo, hi) = parity.iter().enumerate().map(range).unzip();
+    Domain { lo, hi }
+}
+
 /// The values of a sampled kernel.
 #[derive(Clone, Debug)]
 pub enum Values {
@@ -147,6 +150,30 @@ pub struct Samples {
 }
 
 impl Samples {
+    /// Checks that these are the samples of a convolution from `input` to `output`.
+    pub(crate) fn check(&self, input: &Domain, output: &Field) -> Result<()> {
+        let held = held(&self.parity, input, &output.domain);
+        let fits = match &self.values {
+            Values::Dense(table) => {
+                table.check_length("kernel")?;
+                table.field == Field { domain: held.clone(), element: output.element }
+            }
+            Values::Separable { terms, factors } => {
+                let lens = held.extents().into_iter().map(|extent| extent.saturating_mul(*terms));
+                *terms > 0
+                    && factors.iter().map(|factor| factor.len()).eq(lens)
+                    && factors.iter().all(|factor| factor.is_finite())
+            }
+        };
+        if fits && held == self.held {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "the kernel of a convolution needs finite {} values on {held}",
+            output.element
+        )))
+    }
+
     /// K(offset), for an offset that the convolution uses.
     pub fn at(&self, offset: &[i64]) -> Complex64 {
         let (folded, signs): (Vec<i64>, Vec<f64>) =

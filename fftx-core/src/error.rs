@@ -50,6 +50,9 @@ pub enum Error {
     /// A value that has no meaning, or is past a stated limit.
     #[error("{0}")]
     Invalid(String),
+    /// A file or stream could not be read or written.
+    #[error("{0}")]
+    Io(String),
     /// The job needs more memory than there is.
     #[error("{what} needs {needed} of memory, but {reason}")]
     Memory {

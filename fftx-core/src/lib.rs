@@ -3,6 +3,7 @@
 pub mod builder;
 pub mod element;
 pub mod error;
+pub mod file;
 pub mod function;
 pub mod geometry;
 pub mod graph;

@@ -133,7 +133,7 @@ pub enum Values {
     Separable {
         /// The number of products.
         terms: usize,
-        /// For each axis, a row-major table of offsets × terms.
+        /// For each axis, a row-major table of offsets × terms. Its values are finite.
         factors: Vec<Arc<Reals>>,
     },
 }
@@ -160,18 +160,13 @@ impl Samples {
             }
             Values::Separable { terms, factors } => {
                 let lens = held.extents().into_iter().map(|extent| extent.saturating_mul(*terms));
-                *terms > 0
-                    && factors.iter().map(|factor| factor.len()).eq(lens)
-                    && factors.iter().all(|factor| factor.is_finite())
+                *terms > 0 && factors.iter().map(|factor| factor.len()).eq(lens)
             }
         };
         if fits && held == self.held {
             return Ok(());
         }
-        Err(Error::Invalid(format!(
-            "the kernel of a convolution needs finite {} values on {held}",
-            output.element
-        )))
+        Err(Error::Invalid(format!("the kernel of a convolution needs {} values on {held}", output.element)))
     }
 
     /// K(offset), for an offset that the convolution uses.

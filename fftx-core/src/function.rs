@@ -4,6 +4,10 @@ use crate::element::Element;
 use num_complex::Complex64;
 
 /// A function of the values at one point.
+///
+/// Generated code computes `Exp` and `Log` to 2 units in the last place, and `Sin` and `Cos` to 2 such units of 1.
+/// An angle, which includes the imaginary part under `Exp`, may be at most 2⁴⁹ ≈ 5.6·10¹⁴ in size, or 2²⁰ ≈ 10⁶ in
+/// single precision. Past that, where neighbouring numbers are ⅛ radian apart, the result is NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Function {
@@ -71,6 +75,7 @@ impl Function {
             Self::ImaginaryPart => x[0].im.into(),
             Self::ToComplex => x[0],
             Self::Sqrt => x[0].re.sqrt().into(),
+            Self::Exp if is_real => x[0].re.exp().into(),
             Self::Exp => x[0].exp(),
             Self::Log => x[0].re.ln().into(),
             Self::Sin => x[0].re.sin().into(),

@@ -25,9 +25,9 @@ pub fn build(program: &Verified) -> Result<(Vec<Function>, Library)> {
     let compiler = std::env::var_os("FFTX_CC").filter(|name| !name.is_empty()).unwrap_or("cc".into());
     let mut command = Command::new(&compiler);
     command
-        .args(["-O2", "-ffp-contract=fast", "-fPIC", "-shared"])
+        .args(["-O2", "-ffp-contract=fast", "-fno-math-errno", "-fPIC", "-shared"])
         .args(cfg!(target_arch = "x86_64").then_some("-march=native"));
-    let output = command.arg("-o").args([&library, &source]).stdin(Stdio::null()).output().map_err(|error| {
+    let output = command.arg("-o").args([&library, &source]).arg("-lm").stdin(Stdio::null()).output().map_err(|error| {
         Error::Unavailable(format!("the C route cannot start the C compiler {compiler:?}: {error}; install GCC or Clang, or name one in FFTX_CC"))
     })?;
     if !output.status.success() {

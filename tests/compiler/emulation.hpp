@@ -20,6 +20,11 @@ struct alignas(8) float2 {
     float x, y;
 };
 
+#define __float_as_uint(x) __builtin_bit_cast(uint32_t, x)
+#define __uint_as_float(x) __builtin_bit_cast(float, x)
+#define __double_as_longlong(x) __builtin_bit_cast(int64_t, x)
+#define __longlong_as_double(x) __builtin_bit_cast(double, x)
+
 static struct {
     unsigned x;
 } blockIdx, threadIdx;

@@ -3,7 +3,7 @@
 
 use super::assembler::{POOL, at};
 use super::loops::Emitter;
-use super::opcodes::{BROADCAST, LOAD, MASKED_LOAD, PERMUTE_TWO, STORE};
+use super::opcodes::{ABOVE, BROADCAST, COMPARE, LOAD, MASKED_LOAD, PERMUTE_TWO, SELECT, STORE};
 use super::select::{Action, Place, Step};
 use fftx_plan::kernel::{Access, Mask};
 use iced_x86::{Code, Instruction, MemoryOperand, Register};
@@ -299,6 +299,7 @@ impl Allocator<'_> {
                 );
                 Some(register)
             }
+            Action::Select => Some(self.select(operands)),
             Action::Fused(forms) => Some(self.fused(forms, operands)),
         };
         for &value in operands {
@@ -323,6 +324,26 @@ impl Allocator<'_> {
         let middle = (operands.len() > 1).then(|| self.fetch(first));
         let (last, register) = (self.source(last, self.folds(last)), self.destination());
         self.instruction(code, register, middle, last, immediate);
+        register
+    }
+
+    fn select(&mut self, operands: &[usize]) -> usize {
+        let [condition, b, c] = [0, 1, 2].map(|at| self.fetch(operands[at]));
+        let [compare, select] = [COMPARE, SELECT].map(|codes| self.emitter.assembler.code(codes));
+        let Some(&zero) = operands.get(3) else {
+            let register = self.destination();
+            self.emit(Instruction::with4(select, self.vector(register), c, b, condition));
+            return register;
+        };
+        // The comparison takes k7 from any mask of an access.
+        self.masks.truncate(6);
+        let zero = MemoryOperand { is_broadcast: true, ..self.memory(zero) };
+        self.emit(Instruction::with4(compare, Register::K7, condition, zero, u32::from(ABOVE)));
+        let register = self.destination();
+        self.emit(Instruction::with3(select, self.vector(register), c, b).map(|mut instruction| {
+            instruction.set_op_mask(Register::K7);
+            instruction
+        }));
         register
     }
 

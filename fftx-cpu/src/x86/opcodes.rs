@@ -32,6 +32,18 @@ pub const MASKED_LOAD: Codes =
 pub const ADD: Codes = codes!(Vadd);
 pub const SUBTRACT: Codes = codes!(Vsub);
 pub const MULTIPLY: Codes = codes!(Vmul);
+pub const DIVIDE: Codes = codes!(Vdiv);
+pub const SQRT: Codes = [
+    [VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er],
+    [VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er],
+];
+/// Rounds to an integer, in the direction that an immediate gives.
+pub const ROUND: Codes = [
+    [VEX_Vroundpd_ymm_ymmm256_imm8, EVEX_Vrndscalepd_zmm_k1z_zmmm512b64_imm8_sae],
+    [VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae],
+];
+/// The immediate of `ROUND` for the nearest integer.
+pub const TO_NEAREST: u8 = 0x08;
 /// By whether the product is negated, whether the addend is, and the form.
 pub const FUSED: [[[Codes; 3]; 2]; 2] = [
     [
@@ -42,6 +54,32 @@ pub const FUSED: [[[Codes; 3]; 2]; 2] = [
         [codes!(Vfnmadd132), codes!(Vfnmadd213), codes!(Vfnmadd231)],
         [codes!(Vfnmsub132), codes!(Vfnmsub213), codes!(Vfnmsub231)],
     ],
+];
+
+pub const SHIFT_LEFT: Codes = [
+    [VEX_Vpsllvq_ymm_ymm_ymmm256, EVEX_Vpsllvq_zmm_k1z_zmm_zmmm512b64],
+    [VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32],
+];
+pub const SHIFT_RIGHT: Codes = [
+    [VEX_Vpsrlvq_ymm_ymm_ymmm256, EVEX_Vpsrlvq_zmm_k1z_zmm_zmmm512b64],
+    [VEX_Vpsrlvd_ymm_ymm_ymmm256, EVEX_Vpsrlvd_zmm_k1z_zmm_zmmm512b32],
+];
+pub const OR: Codes = [
+    [VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vporq_zmm_k1z_zmm_zmmm512b64],
+    [VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32],
+];
+
+/// Makes a mask, which is a vector on AVX2, by the relation that an immediate gives.
+pub const COMPARE: Codes = [
+    [VEX_Vcmppd_ymm_ymm_ymmm256_imm8, EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae],
+    [VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae],
+];
+/// The immediate of `COMPARE` for a > b, which is false for NaN.
+pub const ABOVE: u8 = 0x1e;
+/// Takes the second vector where a mask is set, and else the first.
+pub const SELECT: Codes = [
+    [VEX_Vblendvpd_ymm_ymm_ymmm256_ymm, EVEX_Vblendmpd_zmm_k1z_zmm_zmmm512b64],
+    [VEX_Vblendvps_ymm_ymm_ymmm256_ymm, EVEX_Vblendmps_zmm_k1z_zmm_zmmm512b32],
 ];
 
 /// Picks reals from two vectors within each granule, by an immediate.

@@ -2,7 +2,7 @@
 
 use super::assembler::{Assembler, Codes};
 use super::opcodes::*;
-use fftx_plan::kernel::{Access, Op};
+use fftx_plan::kernel::{Access, Format, Op, Unary};
 use iced_x86::Code;
 use smallvec::SmallVec;
 
@@ -31,6 +31,9 @@ pub enum Action<'a> {
     Fused([Code; 3]),
     /// A permutation of two vectors, which overwrites the first operand, its indices.
     Permute,
+    /// The second operand where a condition holds, and else the third. On AVX2 the first operand is a mask; on
+    /// AVX-512 it has to be above the fourth.
+    Select,
     /// The upper half of an AVX2 vector.
     UpperHalf,
     /// Writes the operand, or with AVX2 a piece of its lower half, this many bytes past the access.
@@ -92,6 +95,24 @@ impl<'a> Selector<'a, '_> {
         known.unwrap_or_else(|| self.push(Action::Resident(Place::Pool(offset), false), &[]))
     }
 
+    /// The same bits in every lane.
+    fn uniform(&mut self, bits: u64) -> usize {
+        if !self.assembler.is_avx512() {
+            // AVX2 cannot broadcast inside another instruction.
+            return self.constant(std::iter::repeat_n(bits, self.assembler.target.width()));
+        }
+        let offset = self.assembler.constant([bits]);
+        self.push(Action::Resident(Place::Pool(offset), true), &[])
+    }
+
+    fn real(&mut self, value: f64) -> usize {
+        self.uniform(if self.assembler.is_single() {
+            (value as f32).to_bits().into()
+        } else {
+            value.to_bits()
+        })
+    }
+
     fn operation(
         &mut self,
         op: &'a Op,
@@ -106,18 +127,7 @@ impl<'a> Selector<'a, '_> {
             commutes,
         };
         let action = match op {
-            Op::Constant(bits) => {
-                let bits = if self.assembler.is_single() {
-                    (f64::from_bits(*bits) as f32).to_bits().into()
-                } else {
-                    *bits
-                };
-                if !is_avx512 {
-                    // AVX2 cannot broadcast inside another instruction.
-                    return self.constant(std::iter::repeat_n(bits, width));
-                }
-                Action::Resident(Place::Pool(self.assembler.constant([bits])), true)
-            }
+            Op::Constant(bits) => return self.real(f64::from_bits(*bits)),
             Op::Load(access) if is_whole(access) && !is_overwritten(access) => {
                 Action::Resident(Place::Buffer(access), false)
             }
@@ -138,6 +148,9 @@ impl<'a> Selector<'a, '_> {
             Op::Add(..) => arithmetic(ADD, true),
             Op::Subtract(..) => arithmetic(SUBTRACT, false),
             Op::Multiply(..) => arithmetic(MULTIPLY, true),
+            Op::Divide(..) => arithmetic(DIVIDE, false),
+            Op::Unary(unary, _) => return self.unary(*unary, operands[0]),
+            Op::Select(_) => return self.if_positive(operands[0], operands[1], operands[2]),
             Op::Fused(_, [product, addend]) => Action::Fused(
                 FUSED[usize::from(*product)][usize::from(*addend)].map(|codes| self.assembler.code(codes)),
             ),
@@ -150,6 +163,31 @@ impl<'a> Selector<'a, '_> {
             Op::Prefetch(access) => Action::Prefetch(access),
         };
         self.push(action, &operands)
+    }
+
+    fn unary(&mut self, unary: Unary, a: usize) -> usize {
+        let format = Format::of(self.assembler.target.precision);
+        let (shift, biased) = (format.fraction as u64, format.anchor() + f64::from(format.bias));
+        let steps = match unary {
+            Unary::Sqrt => return self.compute(self.assembler.code(SQRT), None, &[a]),
+            Unary::Round => return self.compute(self.assembler.code(ROUND), Some(TO_NEAREST), &[a]),
+            Unary::Power => vec![(ADD, self.real(biased)), (SHIFT_LEFT, self.uniform(shift))],
+            Unary::Exponent => vec![
+                (SHIFT_RIGHT, self.uniform(shift)),
+                (OR, self.real(format.anchor())),
+                (SUBTRACT, self.real(biased)),
+            ],
+        };
+        steps.into_iter().fold(a, |a, (codes, b)| self.compute(self.assembler.code(codes), None, &[a, b]))
+    }
+
+    fn if_positive(&mut self, a: usize, b: usize, c: usize) -> usize {
+        let zero = self.real(0.0);
+        if self.assembler.is_avx512() {
+            return self.push(Action::Select, &[a, b, c, zero]);
+        }
+        let mask = self.compute(self.assembler.code(COMPARE), Some(ABOVE), &[a, zero]);
+        self.push(Action::Select, &[mask, b, c])
     }
 
     /// AVX2's masked store is very slow on AMD's processors. Each run of bytes takes the widest store that fits.

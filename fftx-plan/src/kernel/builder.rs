@@ -2,31 +2,52 @@
 //!
 //! It shares common subexpressions and folds 0 and ±1. A constant factor or a product is not computed when it is
 //! asked for, but carried along until an addition takes it into a fused multiply-add.
+//!
+//! A value that lacks its factor is nearer to overflow or underflow by that much. So only the factors of a
+//! transform, which are near 1, are carried through sums and products. Other constants are operands of a product.
 
-use super::{Access, Buffer, Op, Value};
-use crate::spl::arithmetic::{Arithmetic, Machine};
+use super::{Access, Buffer, Op, Value, elementary};
+use crate::spl::arithmetic::{Arithmetic, Elementary, Machine, Numbers};
 use crate::spl::view::{Piece, View};
-use fftx_core::element::Element;
+use fftx_core::element::{Element, Precision};
 use rustc_hash::FxHashMap;
 
+/// The sizes that a carried factor may have.
+const CARRIED: std::ops::Range<f64> = 1e-5..1e2;
+
 /// A real value that may not have been computed yet.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Deferred {
+    /// 0.
     Zero,
+    /// Any other number.
+    Constant(f64),
     /// A value times a constant.
     Scaled(Value, f64),
     /// The product of two values and a constant.
     Product(Value, Value, f64),
 }
 
+impl Deferred {
+    fn as_constant(self) -> Option<f64> {
+        match self {
+            Self::Zero => Some(0.0),
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
 /// The operations of a block, each listed once.
 #[derive(Default)]
 pub struct Ops {
+    /// The operations, in the order in which they were made.
     pub list: Vec<Op>,
     known: FxHashMap<Op, Value>,
 }
 
 impl Ops {
+    /// The result of `op`.
     pub fn push(&mut self, op: Op) -> Value {
         *self.known.entry(op).or_insert_with_key(|op| {
             self.list.push(op.clone());
@@ -34,14 +55,20 @@ impl Ops {
         })
     }
 
+    /// The number `value`.
     pub fn constant(&mut self, value: f64) -> Value {
         self.push(Op::Constant(value.to_bits()))
     }
 }
 
+/// The machine.
 pub struct Builder<'a> {
+    /// The block so far.
     pub ops: Ops,
+    /// The buffers of the program so far.
     pub buffers: &'a mut Vec<Buffer>,
+    /// The precision that functions are computed to.
+    pub precision: Precision,
 }
 
 impl Builder<'_> {
@@ -49,9 +76,31 @@ impl Builder<'_> {
     fn force(&mut self, value: Deferred) -> (Value, f64) {
         match value {
             Deferred::Zero => (self.ops.constant(0.0), 1.0),
+            Deferred::Constant(value) => (self.ops.constant(value), 1.0),
             Deferred::Scaled(value, factor) => (value, factor),
             Deferred::Product(a, b, factor) => (self.ops.push(Op::Multiply(a, b)), factor),
         }
+    }
+
+    /// Computes `value`, with its factor.
+    pub fn compute(&mut self, value: Deferred) -> Value {
+        let (value, factor) = self.force(value);
+        if factor == 1.0 {
+            return value;
+        }
+        let factor = self.ops.constant(factor);
+        self.ops.push(Op::Multiply(value, factor))
+    }
+
+    /// a·constant, where the constant takes in the factor of a if their product is normal in any precision.
+    fn times_constant(&mut self, a: Deferred, constant: f64) -> Deferred {
+        let (value, factor) = self.force(a);
+        let (value, constant) = match factor * constant {
+            product if product.abs() == 1.0 => return Deferred::Scaled(value, product),
+            product if (product as f32).is_normal() => (value, product),
+            _ => (self.compute(a), constant),
+        };
+        Deferred::Product(value, self.ops.constant(constant.abs()), 1f64.copysign(constant))
     }
 
     fn add_forced(&mut self, (a, s): (Value, f64), (b, t): (Value, f64)) -> Deferred {
@@ -93,6 +142,7 @@ impl Arithmetic for Builder<'_> {
     fn add(&mut self, a: Deferred, b: Deferred) -> Deferred {
         match (a, b) {
             (Deferred::Zero, other) | (other, Deferred::Zero) => other,
+            (Deferred::Constant(a), Deferred::Constant(b)) => self.constant(a + b),
             (Deferred::Product(x, y, s), other) | (other, Deferred::Product(x, y, s)) => {
                 let (addend, t) = self.force(other);
                 if s.abs() == t.abs() {
@@ -104,28 +154,72 @@ impl Arithmetic for Builder<'_> {
                 let product = self.force(Deferred::Product(x, y, s));
                 self.add_forced(product, (addend, t))
             }
-            (Deferred::Scaled(a, s), Deferred::Scaled(b, t)) => self.add_forced((a, s), (b, t)),
+            _ => {
+                let (a, b) = (self.force(a), self.force(b));
+                self.add_forced(a, b)
+            }
         }
     }
 
     fn multiply(&mut self, a: Deferred, b: Deferred) -> Deferred {
-        if matches!(a, Deferred::Zero) || matches!(b, Deferred::Zero) {
-            return Deferred::Zero;
+        match (a, b) {
+            (Deferred::Zero, _) | (_, Deferred::Zero) => Deferred::Zero,
+            (Deferred::Constant(a), Deferred::Constant(b)) => self.constant(a * b),
+            (Deferred::Constant(constant), other) | (other, Deferred::Constant(constant)) => {
+                self.times_constant(other, constant)
+            }
+            _ => match (self.force(a), self.force(b)) {
+                ((a, s), (b, t)) if s.abs() == 1.0 || t.abs() == 1.0 => Deferred::Product(a, b, s * t),
+                _ => Deferred::Product(self.compute(a), self.compute(b), 1.0),
+            },
         }
-        let ((a, s), (b, t)) = (self.force(a), self.force(b));
-        Deferred::Product(a, b, s * t)
     }
 
     fn scale(&mut self, a: Deferred, factor: f64) -> Deferred {
+        let is_carried = |s: f64| CARRIED.contains(&(s * factor).abs());
         match a {
-            Deferred::Scaled(value, s) if factor != 0.0 => Deferred::Scaled(value, s * factor),
-            Deferred::Product(a, b, s) if factor != 0.0 => Deferred::Product(a, b, s * factor),
-            _ => Deferred::Zero,
+            Deferred::Scaled(value, s) if is_carried(s) => Deferred::Scaled(value, s * factor),
+            Deferred::Product(a, b, s) if is_carried(s) => Deferred::Product(a, b, s * factor),
+            _ => {
+                let factor = self.constant(factor);
+                self.multiply(a, factor)
+            }
         }
     }
 }
 
 impl Machine for Builder<'_> {
+    fn constant(&mut self, value: f64) -> Deferred {
+        if value == 0.0 { Deferred::Zero } else { Deferred::Constant(value) }
+    }
+
+    fn divide(&mut self, a: Deferred, b: Deferred) -> Deferred {
+        if let Some((a, b)) = a.as_constant().zip(b.as_constant()) {
+            return self.constant(a / b);
+        }
+        let quotient = Op::Divide(self.compute(a), self.compute(b));
+        Deferred::Scaled(self.ops.push(quotient), 1.0)
+    }
+
+    fn if_positive(&mut self, a: Deferred, b: Deferred, c: Deferred) -> Deferred {
+        match a.as_constant() {
+            Some(a) if a > 0.0 => b,
+            None if b != c => {
+                let operands = [a, b, c].map(|operand| self.compute(operand));
+                Deferred::Scaled(self.ops.push(Op::Select(operands)), 1.0)
+            }
+            _ => c,
+        }
+    }
+
+    fn elementary(&mut self, function: Elementary, a: Deferred) -> Deferred {
+        if let Some(a) = a.as_constant() {
+            return self.constant(Numbers::default().elementary(function, a));
+        }
+        let a = self.compute(a);
+        Deferred::Scaled(elementary::stage(&mut self.ops, self.precision, function, a), 1.0)
+    }
+
     fn load(&mut self, view: &View, piece: Piece) -> Deferred {
         let access = self.access(view, piece);
         Deferred::Scaled(self.ops.push(Op::Load(access)), 1.0)

@@ -8,7 +8,7 @@ use std::fmt;
 /// What one run of a program does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
-    /// Additions and multiplications in all lanes, padding included. A fused multiply-add is two.
+    /// Operations on reals in all lanes, padding included. A fused multiply-add is two.
     pub flops: f64,
     /// Arithmetic instructions, each on one vector or in one GPU thread.
     pub instructions: f64,
@@ -51,7 +51,8 @@ impl Program {
                     scope.count(pass.tasks.iter().map(|index| index.var).chain(loops.iter().copied())) as f64;
                 for op in ops {
                     let flops = match op {
-                        Op::Add(..) | Op::Subtract(..) | Op::Multiply(..) => 1.0,
+                        Op::Add(..) | Op::Subtract(..) | Op::Multiply(..) | Op::Divide(..) => 1.0,
+                        Op::Unary(..) | Op::Select(_) => 1.0,
                         Op::Fused(..) => 2.0,
                         _ => 0.0,
                     };

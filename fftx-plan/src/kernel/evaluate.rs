@@ -1,6 +1,6 @@
 //! Runs kernel IR on numbers, with no back end. It defines what the back ends have to do.
 
-use super::{Access, Op, Program, Statement};
+use super::{Access, Op, Program, Statement, Unary};
 use crate::affine::Scope;
 use crate::spl::arithmetic::Numbers;
 use itertools::Itertools;
@@ -64,6 +64,12 @@ impl Program {
                     Op::Add(a, b) => get(*a) + get(*b),
                     Op::Subtract(a, b) => get(*a) - get(*b),
                     Op::Multiply(a, b) => get(*a) * get(*b),
+                    Op::Divide(a, b) => get(*a) / get(*b),
+                    Op::Unary(Unary::Sqrt, a) => get(*a).sqrt(),
+                    Op::Unary(Unary::Round, a) => get(*a).round_ties_even(),
+                    Op::Unary(Unary::Power, a) => get(*a).exp2(),
+                    Op::Unary(Unary::Exponent, a) => (get(*a).to_bits() >> 52) as f64 - 1023.0,
+                    Op::Select([a, b, c]) => get(if get(*a) > 0.0 { *b } else { *c }),
                     Op::Fused([a, b, c], [product, addend]) => {
                         (sign(*product) * get(*a)).mul_add(get(*b), sign(*addend) * get(*c))
                     }

@@ -1,8 +1,9 @@
 //! Kernel IR: loop nests around straight-line blocks in SSA form, over buffers of known size.
 
 pub mod arena;
-mod builder;
+pub mod builder;
 pub mod counts;
+mod elementary;
 pub mod evaluate;
 mod prefetch;
 mod print;
@@ -11,7 +12,9 @@ mod staging;
 mod vectorize;
 mod verify;
 
+pub use elementary::Format;
 pub use prefetch::plan_traffic;
+pub use schedule::schedule;
 pub use staging::stage;
 pub use verify::{Verified, verify};
 
@@ -40,6 +43,19 @@ pub struct Access {
     pub guards: Vec<Affine>,
 }
 
+/// An operation on one value. Outside its domain it gives some value, and does no harm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    /// √a, or NaN if a is negative.
+    Sqrt,
+    /// An integer nearest to a, for |a| up to half of [`Format::anchor`].
+    Round,
+    /// 2^a, for an integer a that is the exponent of a normal number.
+    Power,
+    /// ⌊log₂ a⌋, for a positive normal number a.
+    Exponent,
+}
+
 /// One operation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -55,6 +71,12 @@ pub enum Op {
     Subtract(Value, Value),
     /// a·b.
     Multiply(Value, Value),
+    /// a/b.
+    Divide(Value, Value),
+    /// A function of a.
+    Unary(Unary, Value),
+    /// b where a is above 0, and else c.
+    Select([Value; 3]),
     /// ±a·b ± c with one rounding. The flags negate the product and the addend.
     Fused([Value; 3], [bool; 2]),
     /// Lane l is element `pattern[l]` of a followed by b.
@@ -79,11 +101,15 @@ impl Op {
     pub fn operands(&self) -> SmallVec<[Value; 3]> {
         match *self {
             Self::Constant(_) | Self::Load(_) | Self::Broadcast(_) | Self::Prefetch(_) => smallvec![],
-            Self::Add(a, b) | Self::Subtract(a, b) | Self::Multiply(a, b) | Self::Shuffle(a, b, _) => {
+            Self::Add(a, b)
+            | Self::Subtract(a, b)
+            | Self::Multiply(a, b)
+            | Self::Divide(a, b)
+            | Self::Shuffle(a, b, _) => {
                 smallvec![a, b]
             }
-            Self::Fused(operands, _) => operands.into(),
-            Self::Store(_, value) | Self::Stream(_, value) => smallvec![value],
+            Self::Fused(operands, _) | Self::Select(operands) => operands.into(),
+            Self::Unary(_, value) | Self::Store(_, value) | Self::Stream(_, value) => smallvec![value],
         }
     }
 
@@ -91,11 +117,13 @@ impl Op {
     pub fn renamed(mut self, name: impl Fn(Value) -> Value) -> Self {
         match &mut self {
             Self::Constant(_) | Self::Load(_) | Self::Broadcast(_) | Self::Prefetch(_) => {}
-            Self::Add(a, b) | Self::Subtract(a, b) | Self::Multiply(a, b) | Self::Shuffle(a, b, _) => {
-                (*a, *b) = (name(*a), name(*b))
-            }
-            Self::Fused(operands, _) => *operands = operands.map(name),
-            Self::Store(_, value) | Self::Stream(_, value) => *value = name(*value),
+            Self::Add(a, b)
+            | Self::Subtract(a, b)
+            | Self::Multiply(a, b)
+            | Self::Divide(a, b)
+            | Self::Shuffle(a, b, _) => (*a, *b) = (name(*a), name(*b)),
+            Self::Fused(operands, _) | Self::Select(operands) => *operands = operands.map(name),
+            Self::Unary(_, value) | Self::Store(_, value) | Self::Stream(_, value) => *value = name(*value),
         }
         self
     }

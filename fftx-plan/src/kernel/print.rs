@@ -1,6 +1,6 @@
 //! Kernel IR as text: the buffers and loops, with a line for each block. The C printer shows the operations.
 
-use super::{Op, Program, Statement};
+use super::{Op, Program, Statement, Unary};
 use itertools::Itertools;
 use std::fmt;
 
@@ -11,6 +11,12 @@ fn kind(op: &Op) -> &'static str {
         Op::Broadcast(_) => "broadcast",
         Op::Add(..) | Op::Subtract(..) => "add",
         Op::Multiply(..) => "multiply",
+        Op::Divide(..) => "divide",
+        Op::Unary(Unary::Sqrt, _) => "sqrt",
+        Op::Unary(Unary::Round, _) => "round",
+        Op::Unary(Unary::Power, _) => "power",
+        Op::Unary(Unary::Exponent, _) => "exponent",
+        Op::Select(_) => "select",
         Op::Fused(..) => "fma",
         Op::Shuffle(..) => "shuffle",
         Op::Store(..) => "store",

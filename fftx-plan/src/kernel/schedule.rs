@@ -19,7 +19,7 @@ pub fn schedule(ops: Vec<Op>) -> Vec<Op> {
     }
     let is_leaf = |value: Value| operands[value].is_empty();
     let is_light = |at: Value| match &ops[at] {
-        Op::Add(..) | Op::Subtract(..) => false,
+        Op::Add(..) | Op::Subtract(..) | Op::Divide(..) | Op::Unary(..) | Op::Select(_) => false,
         Op::Fused([_, factor, _], _) => !matches!(ops[*factor], Op::Constant(_)),
         _ => true,
     };
@@ -38,12 +38,16 @@ pub fn schedule(ops: Vec<Op>) -> Vec<Op> {
 
     // For each store, the butterflies that it waits for; and the reverse.
     let (mut missing, mut waiting) = (vec![0; ops.len()], vec![Vec::new(); ops.len()]);
+    let mut visitor = vec![None; ops.len()];
     for store in (0..ops.len()).filter(|&at| ops[at].writes()) {
         let mut pending = operands[store].to_vec();
         while let Some(value) = pending.pop() {
+            if visitor[value].replace(store) == Some(store) {
+                continue;
+            }
             if is_eager[value] || is_lazy[value] {
                 pending.extend(&operands[value]);
-            } else if waiting[value].last() != Some(&store) {
+            } else {
                 waiting[value].push(store);
                 missing[store] += 1;
             }

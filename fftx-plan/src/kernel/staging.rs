@@ -89,7 +89,8 @@ impl Stager {
     }
 
     fn build(&mut self, block: &Block, scope: &mut Scope) -> Vec<Op> {
-        let mut builder = Builder { ops: Ops::default(), buffers: &mut self.buffers };
+        let mut builder =
+            Builder { ops: Ops::default(), buffers: &mut self.buffers, precision: self.target.precision };
         block.run(&mut builder, scope);
         builder.ops.list
     }

@@ -1,6 +1,6 @@
 //! What C and CUDA write alike: the arithmetic of a block, and indented lines.
 
-use crate::kernel::Op;
+use crate::kernel::{Format, Op, Unary};
 use fftx_core::element::Precision;
 
 /// The C type of a real number.
@@ -25,16 +25,45 @@ impl Text {
     }
 }
 
-/// The expression of a constant or of arithmetic. Values are named `v0`, `v1`, …, and `real`, `fused(a, b, c)` and
-/// `splat(x)` must be defined.
+/// Defines the macros that work on the bits of a real. They need `to_bits(x)`, which is unsigned, and `to_real(x)`.
+pub fn define_bit_operations(text: &mut Text, precision: Precision) {
+    let format @ Format { fraction, bias } = Format::of(precision);
+    let ones = |count: i32| {
+        format!(
+            "to_real(to_bits(splat((real)0)) | {:#x}u)",
+            (1u64 << (8 * precision.bytes() - 1)) - (1 << count)
+        )
+    };
+    text.line(format!("#define infinite {}", ones(fraction)));
+    text.line(format!("#define not_a_number {}", ones(fraction - 1)));
+    text.line(format!("#define anchor ((real){:e})", format.anchor()));
+    text.line(format!("#define power(x) to_real(to_bits((x) + (anchor + {bias})) << {fraction})"));
+    text.line(format!(
+        "#define exponent(x) (to_real(to_bits(x) >> {fraction} | to_bits(splat(anchor))) - (anchor + {bias}))"
+    ));
+}
+
+/// The expression of a constant or of arithmetic. Values are named `v0`, `v1`, …. Besides the
+/// [operations on bits](define_bit_operations), `real`, `splat(x)`, `fused(a, b, c)`, `square_root(x)`, `nearest(x)`
+/// and `if_positive(a, b, c)` must be defined.
 pub fn arithmetic(op: &Op) -> Option<String> {
     let sign = |negated: bool| if negated { "-" } else { "" };
     Some(match *op {
-        // The shortest digits that read back as the same number.
-        Op::Constant(bits) => format!("splat((real){:e})", f64::from_bits(bits)),
+        Op::Constant(bits) => match f64::from_bits(bits) {
+            value if value.is_nan() => "not_a_number".into(),
+            value if value.is_infinite() => format!("{}infinite", sign(value < 0.0)),
+            // The shortest digits that read back as the same number.
+            value => format!("splat((real){value:e})"),
+        },
         Op::Add(a, b) => format!("v{a} + v{b}"),
         Op::Subtract(a, b) => format!("v{a} - v{b}"),
         Op::Multiply(a, b) => format!("v{a} * v{b}"),
+        Op::Divide(a, b) => format!("v{a} / v{b}"),
+        Op::Unary(Unary::Sqrt, a) => format!("square_root(v{a})"),
+        Op::Unary(Unary::Round, a) => format!("nearest(v{a})"),
+        Op::Unary(Unary::Power, a) => format!("power(v{a})"),
+        Op::Unary(Unary::Exponent, a) => format!("exponent(v{a})"),
+        Op::Select([a, b, c]) => format!("if_positive(v{a}, v{b}, v{c})"),
         Op::Fused([a, b, c], [product, addend]) => {
             format!("fused({}v{a}, v{b}, {}v{c})", sign(product), sign(addend))
         }

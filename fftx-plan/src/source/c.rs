@@ -1,7 +1,9 @@
 //! C with the vector extensions of GCC and Clang, for any processor.
 
-use super::block::{Text, arithmetic, real_type};
+use super::block::{Text, arithmetic, define_bit_operations, real_type};
 use crate::kernel::{Access, Op, Pass, Program, Statement};
+use crate::target::Target;
+use fftx_core::element::Precision;
 use itertools::Itertools;
 
 /// The name of the function of the pass with this number. It takes the address of each buffer, and the value of
@@ -18,6 +20,7 @@ pub fn source(program: &Program) -> String {
     text.line(format!("typedef real vector __attribute__((vector_size({width} * sizeof(real)), aligned(sizeof(real)), may_alias));"));
     text.line(format!("#define splat(x) ((vector){{{}}})", vec!["x"; width].join(", ")));
     text.line("#define fused(a, b, c) ((a) * (b) + (c))");
+    define_functions(&mut text, program.target);
     for (number, pass) in program.passes.iter().enumerate() {
         function(&mut text, pass, number, width);
     }
@@ -61,6 +64,19 @@ fn statements(text: &mut Text, body: &[Statement], width: usize) {
         }
         text.line("}");
     }
+}
+
+/// Defines the macros for operations that have no operator. Only the square root may need the maths library.
+fn define_functions(text: &mut Text, target: Target) {
+    let bits = 8 * target.precision.bytes();
+    let root = if target.precision == Precision::Single { "__builtin_sqrtf" } else { "__builtin_sqrt" };
+    let roots = (0..target.width()).map(|lane| format!("{root}((x)[{lane}])")).join(", ");
+    text.line(format!("#define to_bits(x) ((uint{bits}_t __attribute__((vector_size(sizeof(vector)))))(x))"));
+    text.line("#define to_real(x) ((vector)(x))");
+    define_bit_operations(text, target.precision);
+    text.line(format!("#define square_root(x) ((vector){{{roots}}})"));
+    text.line("#define nearest(x) ((x) + anchor / 2 * 3 - anchor / 2 * 3)");
+    text.line("#define if_positive(a, b, c) to_real((to_bits((a) > 0) & to_bits(b)) | (~to_bits((a) > 0) & to_bits(c)))");
 }
 
 fn operation(op: &Op, at: usize, width: usize) -> String {

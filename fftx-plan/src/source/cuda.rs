@@ -1,11 +1,12 @@
 //! CUDA C++. A pass is a kernel and a task is a block of threads. The iterations of each loop nest are dealt
 //! out to the threads, the innermost loop fastest, and local scratch is shared memory behind barriers.
 
-use super::block::{Text, arithmetic, real_type};
+use super::block::{Text, arithmetic, define_bit_operations, real_type};
 use crate::affine::{Affine, Var, volume};
 use crate::kernel::arena::Arena;
 use crate::kernel::{Access, Op, Pass, Program};
 use crate::spl::view::Memory;
+use fftx_core::element::Precision;
 use itertools::Itertools;
 
 /// How to start one kernel.
@@ -89,6 +90,7 @@ fn kernel(program: &Program, pass: &Pass, number: usize) -> (String, Launch) {
     text.line(format!("typedef {0} real;\ntypedef {0}2 pair;", real_type(program.target.precision)));
     text.line("#define splat(x) (x)");
     text.line("#define fused(a, b, c) fma(a, b, c)");
+    define_functions(&mut text, program.target.precision);
     let mut parameters = globals.iter().map(|&(at, is_written)| {
         // `restrict` allows loads that assume constant memory, which could move ahead of the wait below.
         let is_scratch = matches!(program.buffers[at].memory, Memory::Scratch(_));
@@ -138,6 +140,20 @@ fn kernel(program: &Program, pass: &Pass, number: usize) -> (String, Launch) {
     }
     text.line("}");
     (text.source, launch)
+}
+
+/// Defines the macros for operations that have no operator.
+fn define_functions(text: &mut Text, precision: Precision) {
+    let [to_bits, to_real] = match precision {
+        Precision::Single => ["__float_as_uint", "__uint_as_float"],
+        Precision::Double => ["(unsigned long long)__double_as_longlong", "__longlong_as_double"],
+    };
+    text.line(format!("#define to_bits(x) ({to_bits}(x))"));
+    text.line(format!("#define to_real(x) {to_real}(x)"));
+    define_bit_operations(text, precision);
+    text.line("#define square_root(x) sqrt(x)");
+    text.line("#define nearest(x) rint(x)");
+    text.line("#define if_positive(a, b, c) ((a) > 0 ? (b) : (c))");
 }
 
 /// Declares `indices` as the digits of `number`, the last being the least significant.

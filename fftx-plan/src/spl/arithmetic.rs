@@ -51,8 +51,32 @@ pub trait Arithmetic {
     }
 }
 
-/// Arithmetic with memory. The guards and the sign of a piece are those that its scope left open.
+/// A function of one real value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Elementary {
+    /// The square root.
+    Sqrt,
+    /// The exponential.
+    Exp,
+    /// The natural logarithm.
+    Log,
+    /// The sine.
+    Sin,
+    /// The cosine.
+    Cos,
+}
+
+/// Arithmetic with functions and memory. The guards and the sign of a piece are those that its scope left open.
 pub trait Machine: Arithmetic {
+    /// The number `value`, which may have any size.
+    fn constant(&mut self, value: f64) -> Self::Real;
+    /// a/b.
+    fn divide(&mut self, a: Self::Real, b: Self::Real) -> Self::Real;
+    /// b where a is above 0, and else c.
+    fn if_positive(&mut self, a: Self::Real, b: Self::Real, c: Self::Real) -> Self::Real;
+    /// The value of `function` at a.
+    fn elementary(&mut self, function: Elementary, a: Self::Real) -> Self::Real;
+
     /// The real at `piece.address`, or 0 where a guard fails.
     fn load(&mut self, view: &View, piece: Piece) -> Self::Real;
     /// Writes to `piece.address`, unless a guard fails.
@@ -91,6 +115,28 @@ impl Arithmetic for Numbers {
 }
 
 impl Machine for Numbers {
+    fn constant(&mut self, value: f64) -> f64 {
+        value
+    }
+
+    fn divide(&mut self, a: f64, b: f64) -> f64 {
+        a / b
+    }
+
+    fn if_positive(&mut self, a: f64, b: f64, c: f64) -> f64 {
+        if a > 0.0 { b } else { c }
+    }
+
+    fn elementary(&mut self, function: Elementary, a: f64) -> f64 {
+        match function {
+            Elementary::Sqrt => a.sqrt(),
+            Elementary::Exp => a.exp(),
+            Elementary::Log => a.ln(),
+            Elementary::Sin => a.sin(),
+            Elementary::Cos => a.cos(),
+        }
+    }
+
     fn load(&mut self, view: &View, piece: Piece) -> f64 {
         self.array(&view.memory, view.len)[piece.address.constant as usize]
     }

@@ -5,6 +5,7 @@
 //! given where a vector is stored.
 
 pub mod arithmetic;
+pub mod function;
 pub mod interpret;
 mod print;
 pub mod small_dft;

@@ -11,6 +11,7 @@ pub fn real_type(precision: Precision) -> &'static str {
 /// Source text with its indentation.
 #[derive(Default)]
 pub struct Text {
+    /// The lines so far.
     pub source: String,
     depth: usize,
 }

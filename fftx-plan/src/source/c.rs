@@ -12,23 +12,45 @@ pub fn function_name(pass: usize) -> String {
     format!("fftx_pass{pass}")
 }
 
-/// The source of a CPU's program.
+/// The source of a CPU's program, with a function for each pass.
 pub fn source(program: &Program) -> String {
+    with_linkage(program, "")
+}
+
+/// The same with `static` functions, for a file that goes on to call them.
+pub fn private_source(program: &Program) -> String {
+    with_linkage(program, "static ")
+}
+
+fn with_linkage(program: &Program, linkage: &str) -> String {
     let (mut text, width) = (Text::default(), program.target.width());
-    text.line("#include <stdint.h>");
-    text.line(format!("typedef {} real;", real_type(program.target.precision)));
-    text.line(format!("typedef real vector __attribute__((vector_size({width} * sizeof(real)), aligned(sizeof(real)), may_alias));"));
-    text.line(format!("#define splat(x) ((vector){{{}}})", vec!["x"; width].join(", ")));
-    text.line("#define fused(a, b, c) ((a) * (b) + (c))");
-    define_functions(&mut text, program.target);
+    prelude(&mut text, program.target);
     for (number, pass) in program.passes.iter().enumerate() {
-        function(&mut text, pass, number, width);
+        let name = function_name(number);
+        text.line(format!("\n{linkage}PASS void {name}(real *const *buffers, const int64_t *task) {{"));
+        function(&mut text, pass, width);
+        text.line("}");
     }
     text.source
 }
 
-fn function(text: &mut Text, pass: &Pass, number: usize, width: usize) {
-    text.line(format!("void {}(real *const *buffers, const int64_t *task) {{", function_name(number)));
+/// Defines the types, and a macro for each operation that has no operator.
+fn prelude(text: &mut Text, target: Target) {
+    let (width, precision) = (target.width(), target.precision);
+    let (suffix, root) =
+        if precision == Precision::Single { ("ps", "__builtin_sqrtf") } else { ("pd", "__builtin_sqrt") };
+    text.line(format!("typedef {} real;", real_type(precision)));
+    text.line(format!("#define VECTOR_BYTES {}", width * precision.bytes()));
+    text.line(format!("#define real_bits uint{}_t", 8 * precision.bytes()));
+    text.line(format!("#define real_root {root}"));
+    text.line(format!("#define of_reals(intrinsic) intrinsic##_{suffix}"));
+    let lanes = (0..width).map(|lane| format!("f({lane}, a, b, c, d)")).join(", ");
+    text.line(format!("#define each_lane(f, a, b, c, d) {lanes}"));
+    text.line(include_str!("vectors.h"));
+    define_bit_operations(text, precision);
+}
+
+fn function(text: &mut Text, pass: &Pass, width: usize) {
     for (buffer, is_written) in pass.buffers() {
         text.line(format!(
             "{}real *const b{buffer} = buffers[{buffer}];",
@@ -40,7 +62,11 @@ fn function(text: &mut Text, pass: &Pass, number: usize, width: usize) {
         text.line(format!("const int64_t {} = task[{at}];", index.var));
     }
     statements(text, &pass.body, width);
-    text.line("}");
+    let mut has_streamed = false;
+    pass.blocks(&mut |ops, _, _| has_streamed |= ops.iter().any(|op| matches!(op, Op::Stream(..))));
+    if has_streamed {
+        text.line("end_streams();");
+    }
 }
 
 fn statements(text: &mut Text, body: &[Statement], width: usize) {
@@ -66,57 +92,21 @@ fn statements(text: &mut Text, body: &[Statement], width: usize) {
     }
 }
 
-/// Defines the macros for operations that have no operator. Only the square root may need the maths library.
-fn define_functions(text: &mut Text, target: Target) {
-    let bits = 8 * target.precision.bytes();
-    let root = if target.precision == Precision::Single { "__builtin_sqrtf" } else { "__builtin_sqrt" };
-    let roots = (0..target.width()).map(|lane| format!("{root}((x)[{lane}])")).join(", ");
-    text.line(format!("#define to_bits(x) ((uint{bits}_t __attribute__((vector_size(sizeof(vector)))))(x))"));
-    text.line("#define to_real(x) ((vector)(x))");
-    define_bit_operations(text, target.precision);
-    text.line(format!("#define square_root(x) ((vector){{{roots}}})"));
-    text.line("#define nearest(x) ((x) + anchor / 2 * 3 - anchor / 2 * 3)");
-    text.line("#define if_positive(a, b, c) to_real((to_bits((a) > 0) & to_bits(b)) | (~to_bits((a) > 0) & to_bits(c)))");
-}
-
 fn operation(op: &Op, at: usize, width: usize) -> String {
-    let real = |access: &Access, lane: usize| {
-        format!("b{}[{}]", access.buffer, access.address.clone() + lane as i64)
-    };
+    let real = |access: &Access| format!("b{}[{}]", access.buffer, access.address);
+    let place = |access: &Access| format!("b{}, {}", access.buffer, access.address);
     let is_whole = |access: &Access| access.mask.count_ones() as usize == width;
-    let is_active = |access: &Access, lane: usize| access.mask >> lane & 1 == 1;
     let value = match op {
-        Op::Prefetch(access) => {
-            // The address may lie outside the buffer, where pointer arithmetic is undefined.
-            return format!(
-                "__builtin_prefetch((const void *)((uintptr_t)b{} + sizeof(real) * (uintptr_t)({})), 0, 2);",
-                access.buffer, access.address
-            );
-        }
-        Op::Store(access, value) | Op::Stream(access, value) if is_whole(access) => {
-            return format!("*(vector *)&{} = v{value};", real(access, 0));
-        }
-        Op::Store(access, value) | Op::Stream(access, value) => {
-            return (0..width)
-                .filter(|&lane| is_active(access, lane))
-                .map(|lane| format!("{} = v{value}[{lane}];", real(access, lane)))
-                .join(" ");
-        }
-        Op::Load(access) if is_whole(access) => format!("*(const vector *)&{}", real(access, 0)),
-        Op::Load(access) => format!(
-            "{{{}}}",
-            (0..width)
-                .map(|lane| if is_active(access, lane) { real(access, lane) } else { "0".into() })
-                .join(", ")
-        ),
-        Op::Broadcast(access) => format!("splat({})", real(access, 0)),
-        Op::Shuffle(a, b, pattern) => {
-            let lane = |&source: &u8| {
-                format!("v{}[{}]", [a, b][usize::from(source) / width], usize::from(source) % width)
-            };
-            format!("{{{}}}", pattern.iter().map(lane).join(", "))
-        }
-        _ => arithmetic(op).unwrap_or_default(),
+        Op::Prefetch(access) => return format!("prefetch({});", place(access)),
+        Op::Stream(access, value) => return format!("stream({}, v{value});", place(access)),
+        Op::Store(access, value) if is_whole(access) => return format!("*(vector *)&{} = v{value};", real(access)),
+        Op::Store(access, value) => return format!("store_part({}, {:#x}, v{value});", place(access), access.mask),
+        Op::Load(access) if is_whole(access) => format!("*(const vector *)&{}", real(access)),
+        Op::Load(access) => format!("load_part({}, {:#x})", place(access), access.mask),
+        Op::Broadcast(access) => format!("splat({})", real(access)),
+        Op::Shuffle(a, b, pattern) => format!("in_order(shuffle(v{a}, v{b}, {}))", pattern.iter().join(", ")),
+        Op::Constant(_) => arithmetic(op).unwrap_or_default(),
+        _ => format!("in_order({})", arithmetic(op).unwrap_or_default()),
     };
     format!("const vector v{at} = {value};")
 }

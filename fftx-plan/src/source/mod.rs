@@ -3,3 +3,5 @@
 mod block;
 pub mod c;
 pub mod cuda;
+
+pub use block::{Text, real_type};

@@ -91,3 +91,8 @@ fn metadata_if_present(path: &Path) -> Result<Option<fs::Metadata>> {
         metadata => metadata.map(Some),
     }
 }
+
+/// The library's error for a failure to write `path`.
+pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> crate::Error {
+    move |error| crate::Error::Io(format!("cannot write {}: {error}", path.display()))
+}

@@ -85,6 +85,18 @@ impl<const D: usize, In: Number, Out: Number> Plan<D, In, Out> {
     }
 }
 
+impl<const D: usize, In, Out> AsRef<Graph> for Plan<D, In, Out> {
+    fn as_ref(&self) -> &Graph {
+        &self.graph
+    }
+}
+
+impl AsRef<Self> for Graph {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 fn first_box<'a, const D: usize>(mut ends: impl Iterator<Item = (&'a str, &'a Field)>) -> GridBox<D> {
     let domain = &ends.next().expect("a plan has an input and an output").1.domain;
     GridBox::new(std::array::from_fn(|axis| domain.lo[axis]), std::array::from_fn(|axis| domain.hi[axis]))

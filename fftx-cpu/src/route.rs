@@ -54,10 +54,7 @@ impl Route {
             Self::Avx512 => Processor::AVX512,
             Self::Avx2 => Processor::AVX2,
             Self::C => [Self::Avx512, Self::Avx2].into_iter().find(|route| route.has_instructions()).map_or(
-                Processor::Simd {
-                    vector_bytes: 16,
-                    registers: if cfg!(target_arch = "x86_64") { 16 } else { 32 },
-                },
+Processor::NARROW,
                 Self::processor,
             ),
         }

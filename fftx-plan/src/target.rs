@@ -35,6 +35,9 @@ impl Processor {
     pub const AVX512: Self = Self::Simd { vector_bytes: 64, registers: 32 };
     /// x86-64 with AVX2.
     pub const AVX2: Self = Self::Simd { vector_bytes: 32, registers: 16 };
+    /// Vectors of 128 bits, as every 64-bit processor has them, in the registers of this architecture.
+    pub const NARROW: Self =
+        Self::Simd { vector_bytes: 16, registers: if cfg!(target_arch = "x86_64") { 16 } else { 32 } };
     /// NVIDIA's H100.
     pub const H100: Self = Self::Simt { shared_bytes: 227 << 10, cache_bytes: 50 << 20 };
 

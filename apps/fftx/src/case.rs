@@ -16,6 +16,14 @@ pub enum Case {
 }
 
 impl Case {
+    /// The name of its plan.
+    pub fn name(self) -> String {
+        match self {
+            Self::Hockney130 => self.to_string(),
+            Self::FreeSpace(_) => format!("free_space_{self}"),
+        }
+    }
+
     pub fn plan(self) -> fftx::Result<Plan<3, f64, f64>> {
         match self {
             Self::Hockney130 => hockney130(),

@@ -2,7 +2,6 @@
 
 mod arguments;
 mod demo;
-mod destination;
 mod field;
 mod formats;
 mod solve;

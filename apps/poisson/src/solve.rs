@@ -1,7 +1,7 @@
 //! The `solve` command: a density from one file, and its potential to another.
 
 use crate::arguments::Job;
-use crate::destination::Destination;
+use fftx::Destination;
 use crate::field::{Field, Geometry, by_axis};
 use crate::formats::Format;
 use crate::summary::Summary;
@@ -17,7 +17,7 @@ pub fn run(job: &Job) -> Result<Summary> {
     let cannot_write = || format!("cannot write {}", job.output.display());
     let input_format = Format::of(&job.input).with_context(cannot_read)?;
     let output_format = Format::of(&job.output).with_context(cannot_write)?;
-    let destination = Destination::check(&job.output, &job.input).with_context(cannot_write)?;
+    let destination = Destination::check(&job.output, Some(&job.input)).with_context(cannot_write)?;
 
     let mut summary = Summary::default();
     summary.add("input", job.input.display());

@@ -76,7 +76,7 @@ fn a_kill_during_the_write_leaves_the_old_file_whole() {
     assert!(output.status.signal().is_some(), "{output:?}");
     assert_eq!(scene.text("phi.npy"), "old");
     let (partial, contents) = scene.snapshot().remove(0);
-    assert_contains(&partial.to_string_lossy(), &[".fftx-poisson-"]);
+    assert_contains(&partial.to_string_lossy(), &[".fftx-"]);
     assert!(contents.unwrap().starts_with(b"\x93NUMPY"));
 }
 

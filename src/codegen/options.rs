@@ -3,6 +3,7 @@
 use crate::{Error, Result, Route};
 use fftx_plan::target::Processor;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 /// The language of offline code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,27 +39,46 @@ pub struct CodeOptions {
     pub vector_bits: Option<usize>,
     /// For CUDA, the shared memory that a block may use, from 16 to 227 KiB. The default is an H100's 227.
     pub shared_kib: Option<usize>,
+    /// For CUDA, the size of the L2 cache, from 1 KiB to 1 GiB. The default is an H100's 50 MiB.
+    pub cache_kib: Option<usize>,
 }
 
 impl CodeOptions {
     pub(super) fn processor(&self) -> Result<Processor> {
-        let invalid = |fault: &str| Err(Error::Invalid(fault.into()));
-        match (self.language, self.vector_bits, self.shared_kib) {
-            (Language::C, _, Some(_)) => invalid("the size of shared memory applies only to CUDA"),
-            (Language::C, None, _) => Ok(Route::C.processor()),
-            (Language::C, Some(128), _) => Ok(Processor::NARROW),
-            (Language::C, Some(256), _) => Ok(Processor::AVX2),
-            (Language::C, Some(512), _) => Ok(Processor::AVX512),
-            (Language::C, Some(bits), _) => invalid(&format!("vectors have 128, 256 or 512 bits, not {bits}")),
-            (Language::Cuda, Some(_), _) => invalid("the size of vectors applies only to C"),
-            (Language::Cuda, _, None) => Ok(Processor::H100),
-            (Language::Cuda, _, Some(kib @ 16..=227)) => {
-                let Processor::Simt { cache_bytes, .. } = Processor::H100 else { unreachable!("it is a GPU") };
-                Ok(Processor::Simt { shared_bytes: kib << 10, cache_bytes })
+        match self.language {
+            Language::C if self.shared_kib.or(self.cache_kib).is_some() => {
+                Err(Error::Invalid("the sizes of shared memory and of the cache apply only to CUDA".into()))
             }
-            (Language::Cuda, _, Some(kib)) => {
-                invalid(&format!("a block has from 16 to 227 KiB of shared memory, not {kib}"))
+            Language::C => match self.vector_bits {
+                None => Ok(Route::C.processor()),
+                Some(128) => Ok(Processor::NARROW),
+                Some(256) => Ok(Processor::AVX2),
+                Some(512) => Ok(Processor::AVX512),
+                Some(bits) => Err(Error::Invalid(format!("vectors have 128, 256 or 512 bits, not {bits}"))),
+            },
+            Language::Cuda if self.vector_bits.is_some() => {
+                Err(Error::Invalid("the size of vectors applies only to C".into()))
+            }
+            Language::Cuda => {
+                let Processor::Simt { shared_bytes, cache_bytes } = Processor::H100 else {
+                    unreachable!("an H100 is a GPU")
+                };
+                Ok(Processor::Simt {
+                    shared_bytes: bytes("shared memory", self.shared_kib, 16..=227)?.unwrap_or(shared_bytes),
+                    cache_bytes: bytes("cache", self.cache_kib, 1..=1 << 20)?.unwrap_or(cache_bytes),
+                })
             }
         }
+    }
+}
+
+fn bytes(what: &str, kib: Option<usize>, allowed: RangeInclusive<usize>) -> Result<Option<usize>> {
+    match kib {
+        Some(kib) if !allowed.contains(&kib) => Err(Error::Invalid(format!(
+            "the {what} is {kib} KiB, but must be from {} to {}",
+            allowed.start(),
+            allowed.end()
+        ))),
+        _ => Ok(kib.map(|kib| kib << 10)),
     }
 }

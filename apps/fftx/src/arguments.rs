@@ -3,7 +3,7 @@
 use crate::subject::Subject;
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
 use fftx::{CodeOptions, Context, Device, Language, Order, PlanName, Route};
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -32,6 +32,7 @@ impl Command {
             Self::Explain(Explain { route: Some(_), device: Device::Cuda(_), .. }) => ("--route", "--device cpu"),
             Self::Codegen(Codegen { vector_bits: Some(_), target: Target::Cuda, .. }) => ("--vector-bits", "--target c"),
             Self::Codegen(Codegen { shared_kib: Some(_), target: Target::C, .. }) => ("--shared-kib", "--target cuda"),
+            Self::Codegen(Codegen { cache_kib: Some(_), target: Target::C, .. }) => ("--cache-kib", "--target cuda"),
             _ => return command,
         };
         let message = format!("{option} applies only to {needs}: leave one of them out");
@@ -108,8 +109,12 @@ pub struct Codegen {
     vector_bits: Option<usize>,
 
     /// The shared memory that a block may use in CUDA [default: 227, as on an H100]
-    #[arg(long, value_name = "KIB", value_parser = value_parser!(u8).range(16..=227))]
-    shared_kib: Option<u8>,
+    #[arg(long, value_name = "KIB")]
+    shared_kib: Option<usize>,
+
+    /// The size of the GPU's L2 cache [default: 51200, as on an H100]
+    #[arg(long, value_name = "KIB")]
+    cache_kib: Option<usize>,
 }
 
 impl Codegen {
@@ -124,7 +129,8 @@ impl Codegen {
                 Layout::ColumnMajor => Order::ColumnMajor,
             },
             vector_bits: self.vector_bits,
-            shared_kib: self.shared_kib.map(usize::from),
+            shared_kib: self.shared_kib,
+ cache_kib: self.cache_kib,
         }
     }
 }

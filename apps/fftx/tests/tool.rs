@@ -105,3 +105,35 @@ fn a_driver_that_cannot_run_the_kernels_is_named() {
         writeln!(std::io::stderr(), "left out: a driver without NVRTC, since the system has NVRTC").unwrap();
     }
 }
+
+#[test]
+fn a_case_becomes_a_plan_file_and_then_source_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str, code: i32, parts: &[&str]| expect(tool(arguments).current_dir(&folder), code, parts);
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    run("export 3x4x5", 0, &["free_space_3x4x5.spl"]);
+    run("export free_space_3x4x5.spl --single --name small -o plan", 0, &["plan"]);
+    run("explain plan", 0, &["convolve", "(2,3,4)", "planning time"]);
+    run("codegen plan --target c --layout column-major --vector-bits 128", 0, &["small.c", "small.h"]);
+    assert!(["128 bits", "COLUMN_MAJOR 1", "const float *"].iter().all(|part| read("small.h").contains(part)));
+    run("codegen 4 --target cuda --name gpu --shared-kib 48", 0, &["gpu.cu", "gpu.h"]);
+
+    run("codegen plan --name ../up", 2, &["cannot name a plan"]);
+    run("codegen plan --vector-bits 100", 2, &["128, 256, 512"]);
+    run("codegen plan --target cuda --vector-bits 128", 2, &["applies only to --target c"]);
+    run("codegen plan --cache-kib 128", 2, &["applies only to --target cuda"]);
+    run("codegen plan -o absent", 1, &["cannot write absent/small.c"]);
+    run("explain absent.spl", 1, &["absent.spl", "cannot read"]);
+    run("explain small.c", 1, &["small.c", "no plan file"]);
+}
+
+#[test]
+fn no_output_replaces_the_plan_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str, code: i32, parts: &[&str]| expect(tool(arguments).current_dir(&folder), code, parts);
+    run("export 2 --name a -o a.h", 0, &[]);
+    run("codegen a.h", 1, &["a.h", "same file as the input"]);
+    run("export a.h -o ./a.h", 1, &["same file as the input"]);
+    run("explain a.h", 0, &[]);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}

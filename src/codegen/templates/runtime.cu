@@ -17,10 +17,10 @@ const struct Kernel {
 
 /* An address: the input or output with this number, or this byte of the tables or the scratch. */
 enum Memory { INPUT, OUTPUT, TABLES, SCRATCH };
-const struct Argument {
+const struct Address {
   Memory memory;
   size_t at;
-} arguments[] = {
+} launch_arguments[] = {
 @ARGUMENTS@
 };
 
@@ -104,7 +104,7 @@ static int start(@PREFIX@_plan *plan, const Call &call, const void *const *input
   const void *addresses[MOST_ARGUMENTS];
   void *values[MOST_ARGUMENTS + 1];
   for (int at = 0; at < kernel.arguments; at++) {
-    const Argument &argument = arguments[call.first_argument + at];
+    const Address &argument = launch_arguments[call.first_argument + at];
     addresses[at] = argument.memory == INPUT    ? inputs[argument.at]
                     : argument.memory == OUTPUT ? outputs[argument.at]
                     : argument.memory == TABLES ? plan->tables + argument.at

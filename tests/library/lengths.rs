@@ -98,11 +98,11 @@ fn awkward_lengths_are_right_in_n_log_n_flops() {
     });
 }
 
-/// Vector widths, the largest radix and its powers, the first prime without a block, and the length past which
+/// Vector widths, the largest radix and its powers, primes with and without a block, and the length past which
 /// embeddings use fewer primes.
 #[test]
 fn both_sides_of_the_thresholds_of_one_axis() {
-    let lengths = [4, 8, 16, 32, 36, 64, 128, 256, 512, 1024].into_iter().flat_map(|n| n - 1..=n + 1);
+    let lengths = [4, 8, 16, 32, 36, 48, 60, 64, 128, 256, 512, 1024].into_iter().flat_map(|n| n - 1..=n + 1);
     sweep(lengths.flat_map(|n| [(n, 0), (n, 1), (n, 2)]), 1, |context, &(n, axis)| {
         let mut extents = [2, 1, 3];
         extents[axis] = n;

@@ -1,9 +1,9 @@
 //! What one round costs for each of its points.
 
-use super::radices::{MAX_RADIX, Place};
+use super::radices::{MAX_PRIME, Place};
 use crate::spl::arithmetic::Arithmetic;
 use crate::spl::small_dft;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 /// Counts additions. With constant factors carried into fused multiply-adds, a block has no other instructions.
 struct Additions(usize);
@@ -27,20 +27,21 @@ impl Arithmetic for Additions {
     }
 }
 
-/// For each radix, the instructions of a block: whole, and with the upper half of its input zero.
-static INSTRUCTIONS: LazyLock<Vec<[f64; 2]>> = LazyLock::new(|| {
-    let count = |radix: usize, inputs: usize| {
+/// The instructions of a block: whole, and with the upper half of its input zero.
+fn instructions(radix: usize) -> [f64; 2] {
+    static COUNTED: [OnceLock<[f64; 2]>; MAX_PRIME + 1] = [const { OnceLock::new() }; MAX_PRIME + 1];
+    let count = |inputs: usize| {
         let mut additions = Additions(0);
         small_dft::apply(&mut additions, &(0..radix).map(|j| [j < inputs; 2]).collect::<Vec<_>>(), radix, -1);
         additions.0 as f64
     };
-    (0..=MAX_RADIX).map(|radix| [count(radix, radix), count(radix, radix.div_ceil(2))]).collect()
-});
+    *COUNTED[radix].get_or_init(|| [radix, radix.div_ceil(2)].map(count))
+}
 
 /// The arithmetic instructions for each point of a round. The first round of an axis is taken to be pruned.
 pub fn arithmetic(radix: usize, place: Place, is_pruned: bool) -> f64 {
     let twiddles = if place.is_last { 0 } else { 4 * (radix - 1) };
-    (INSTRUCTIONS[radix][usize::from(place.is_first && is_pruned)] + twiddles as f64) / radix as f64
+    (instructions(radix)[usize::from(place.is_first && is_pruned)] + twiddles as f64) / radix as f64
 }
 
 /// How much slower work gets as its `bytes` outgrow a core's first cache.

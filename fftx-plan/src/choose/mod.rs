@@ -118,9 +118,7 @@ impl Chooser {
             }
             Problem::Transform(transform) => match transform.axes.iter().filter_map(Axis::line).exactly_one()
             {
-                Ok(line)
-                    if radices::is_smooth(line.length, radices::MAX_RADIX) && !is_mostly_pruned(line) =>
-                {
+                Ok(line) if radices::has_radices(line.length, self.target) && !is_mostly_pruned(line) => {
                     self.cooley_tukey(transform, layouts, order)
                 }
                 Ok(_) => node(Rule::Bluestein, vec![self.chirp_convolution(transform, layouts, order)]),

@@ -1,18 +1,36 @@
 //! Smooth lengths, and the cheapest way to cut one into radices.
 
+use crate::spl::rader;
+use crate::target::Target;
 use rustc_hash::FxHashMap;
 
-/// The longest transform in one block.
+/// The longest transform in one block, but for a prime.
 pub const MAX_RADIX: usize = 32;
+/// The largest prime that has a block.
+pub const MAX_PRIME: usize = rader::PRIMES[rader::PRIMES.len() - 1];
+
+fn is_radix(radix: usize) -> bool {
+    radix <= MAX_RADIX || rader::PRIMES.contains(&radix)
+}
+
+/// Whether blocks alone transform `length` on `target`. A GPU's thread lacks the registers for the large primes.
+pub fn has_radices(length: usize, target: Target) -> bool {
+    let large = rader::PRIMES.into_iter().filter(|_| target.is_simd());
+    without_factors(length, (2..=MAX_RADIX).chain(large)) == 1
+}
 
 /// Whether `length` has no prime factor above `limit`.
-pub fn is_smooth(mut length: usize, limit: usize) -> bool {
-    for factor in 2..=limit {
+pub fn is_smooth(length: usize, limit: usize) -> bool {
+    without_factors(length, 2..=limit) == 1
+}
+
+fn without_factors(mut length: usize, factors: impl Iterator<Item = usize>) -> usize {
+    for factor in factors {
         while length.is_multiple_of(factor) {
             length /= factor;
         }
     }
-    length == 1
+    length
 }
 
 /// The lengths from `shortest` to a third more that have only small prime factors. Long ones are dense enough
@@ -55,7 +73,8 @@ pub fn cheapest(length: usize, cost: &mut impl FnMut(usize, Place) -> f64) -> Op
             return best.clone();
         }
         let mut best: Best = None;
-        for radix in (length.min(2)..=MAX_RADIX.min(length)).filter(|&radix| length.is_multiple_of(radix)) {
+        let factors = (length.min(2)..=MAX_PRIME.min(length)).filter(|&factor| length.is_multiple_of(factor));
+        for radix in factors.filter(|&factor| is_radix(factor)) {
             let is_last = radix == length;
             let Some((rest, later)) =
                 (if is_last { Some((0.0, Vec::new())) } else { search(length / radix, false, cost, known) })
@@ -71,4 +90,25 @@ pub fn cheapest(length: usize, cost: &mut impl FnMut(usize, Place) -> f64) -> Op
         best
     }
     search(length, true, cost, &mut FxHashMap::default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::target::Processor;
+    use fftx_core::element::Precision;
+
+    #[test]
+    fn only_a_cpu_has_radices_above_32_and_they_are_prime() {
+        let [cpu, gpu] = [Processor::AVX2, Processor::H100].map(|it| it.computing(Precision::Double));
+        for length in 1..4000 {
+            let radices = cheapest(length, &mut |_, _| 1.0).map(|best| best.1);
+            assert_eq!(has_radices(length, cpu), radices.is_some(), "{length}");
+            assert_eq!(
+                has_radices(length, gpu),
+                radices.is_some_and(|all| all.iter().all(|&radix| radix <= 32))
+            );
+        }
+        assert!(has_radices(61 * 8, cpu) && !has_radices(47, cpu) && !has_radices(67, cpu));
+    }
 }

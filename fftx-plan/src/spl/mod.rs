@@ -8,6 +8,7 @@ pub mod arithmetic;
 pub mod function;
 pub mod interpret;
 mod print;
+pub mod rader;
 pub mod small_dft;
 pub mod view;
 

@@ -1,9 +1,10 @@
-//! The algorithms inside a block: split radix, prime factor, Cooley–Tukey, and direct sums for primes.
+//! The algorithms inside a block: split radix, prime factor, Cooley–Tukey, and for primes direct sums or Rader's.
 //!
 //! They know nothing of zeros, real values or unwanted outputs. Those savings come from the arithmetic that
 //! they run on.
 
 use super::arithmetic::{Arithmetic, Pair};
+use super::rader;
 use fftx_core::Complex64;
 use fftx_core::roots::root;
 
@@ -24,13 +25,15 @@ pub fn apply<A: Arithmetic>(arithmetic: &mut A, x: &[Pair<A>], outputs: usize, s
     if outputs == n { y } else { (0..outputs).map(|j| arithmetic.rotate(y[j % n], twist(j))).collect() }
 }
 
-fn dft<A: Arithmetic>(arithmetic: &mut A, x: &[Pair<A>], sign: i64) -> Vec<Pair<A>> {
+/// The plain transform of `x`.
+pub(super) fn dft<A: Arithmetic>(arithmetic: &mut A, x: &[Pair<A>], sign: i64) -> Vec<Pair<A>> {
     let n = x.len();
     let Some(prime) = (2..=n).find(|&p| n.is_multiple_of(p)) else { return x.to_vec() };
     let power = (1..).map(|e| prime.pow(e)).take_while(|&q| n.is_multiple_of(q)).last().unwrap_or(prime);
     match n {
         2 => arithmetic.butterfly(x[0], x[1]).to_vec(),
-        _ if n == prime => odd_prime(arithmetic, x, sign),
+        _ if rader::PRIMES.contains(&n) => rader::apply(arithmetic, x, sign),
+        _ if n == prime => direct_sum(arithmetic, x, sign),
         _ if n.is_power_of_two() => split_radix(arithmetic, x, sign),
         _ if n == power => two_factors(arithmetic, x, prime, sign, false),
         _ => two_factors(arithmetic, x, n / power, sign, true),
@@ -93,7 +96,8 @@ fn two_factors<A: Arithmetic>(
     y
 }
 
-fn odd_prime<A: Arithmetic>(arithmetic: &mut A, x: &[Pair<A>], sign: i64) -> Vec<Pair<A>> {
+/// The transform of `x`, whose length is odd, from the sums and differences of mirrored values.
+pub(super) fn direct_sum<A: Arithmetic>(arithmetic: &mut A, x: &[Pair<A>], sign: i64) -> Vec<Pair<A>> {
     let n = x.len();
     let mirrored: Vec<[Pair<A>; 2]> = (1..=n / 2).map(|j| arithmetic.butterfly(x[j], x[n - j])).collect();
     let mut y = x.to_vec();
@@ -117,7 +121,10 @@ mod tests {
 
     #[test]
     fn every_block_is_its_matrix() {
-        for (n, sign) in (1..=36).flat_map(|n| [(n, -1), (n, 1)]) {
+        for (n, sign) in (1..=36)
+            .chain(rader::PRIMES.into_iter().filter(|&prime| prime > 36))
+            .flat_map(|n| [(n, -1), (n, 1)])
+        {
             for (inputs, outputs) in [(n, n), (2 * n, n), (n, 2 * n)] {
                 for column in 0..inputs {
                     let unit: Vec<[f64; 2]> = (0..inputs).map(|j| [f64::from(j == column), 0.0]).collect();

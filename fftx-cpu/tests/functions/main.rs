@@ -204,3 +204,29 @@ fn a_constant_takes_in_a_factor_and_joins_a_sum() {
     };
     assert_eq!(block::program(Processor::AVX2.computing(Single), 8, &expression).counts().instructions, 1.0);
 }
+
+/// More results than there are registers, all made before any is used.
+fn crowded<M: Machine>(machine: &mut M, [x, y]: [M::Real; 2]) -> Pair<M> {
+    let functions = [Function::Sqrt, Function::Exp, Function::Log, Function::Sin, Function::Cos];
+    let arguments: Vec<_> = (1..=10).map(|j| machine.add_scaled(x, y, f64::from(j))).collect();
+    let pairs = functions.into_iter().flat_map(|function| arguments.iter().map(move |&x| (function, x)));
+    let values: Vec<_> = pairs.map(|(function, x)| of_parts(machine, function, &[Real], &[x])[0]).collect();
+    let add_chosen = |sum: M::Real, three: &[M::Real]| {
+        let chosen = machine.if_positive(three[0], three[1], three[2]);
+        machine.add(sum, chosen)
+    };
+    [values.windows(3).rev().fold(M::ZERO, add_chosen), M::ZERO]
+}
+
+#[test]
+fn functions_survive_spills() {
+    for precision in PRECISIONS {
+        check(
+            precision,
+            &[[0.3, 0.2], [0.1, 0.4], [2.5, 0.1]],
+            [16.0, 0.0],
+            |builder: &mut Builder<'_>, x: [Deferred; 2]| crowded(builder, x),
+            |x| crowded(&mut Numbers::default(), x)[0].into(),
+        );
+    }
+}

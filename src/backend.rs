@@ -1,13 +1,13 @@
 //! A plan on one back end: its constants, its scratch, and a program for each pair of layouts that it has met.
 
-use crate::generator::{Generator, Host, dense};
+use crate::generator::{Generator, Host};
 use crate::{Context, Counts, Device, Result};
 use fftx_core::element::Precision;
 use fftx_core::graph::Graph;
-use fftx_core::layout::Layout;
+use fftx_core::layout::Arrays;
 use fftx_cuda::Gpu;
-use fftx_plan::problem::Problem;
-use fftx_plan::problem::promote::promote;
+use fftx_plan::problem::Network;
+use fftx_plan::promote::promote;
 use fftx_plan::table::Constants;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -48,9 +48,9 @@ impl Drop for Executable {
 }
 
 struct State {
-    problems: Vec<Problem>,
+    problems: Network,
     constants: Constants,
-    executables: HashMap<[Layout; 2], Arc<Executable>>,
+    executables: HashMap<Arrays, Arc<Executable>>,
     /// Whether the only program is the one for dense arrays, and it has not run.
     is_fresh: bool,
 }
@@ -70,11 +70,11 @@ impl Backend {
     /// Compiles `graph` for dense row-major arrays, which fixes the lengths of its convolutions.
     pub fn new(compiler: Arc<Compiler>, graph: &Graph, precision: Precision) -> Result<Self> {
         let promoted = promote(graph, &compiler.host)?;
-        let layouts = dense(&promoted.problems);
+        let layouts = promoted.network.dense();
         let device_workspace =
             compiler.cuda.as_ref().map(|(gpu, _)| fftx_cuda::Workspace::new(gpu)).transpose()?.map(Arc::new);
         let state = Mutex::new(State {
-            problems: promoted.problems,
+            problems: promoted.network,
             constants: Constants::new(promoted.data),
             executables: HashMap::new(),
             is_fresh: false,
@@ -101,7 +101,7 @@ impl Backend {
     }
 
     /// The program for arrays with these layouts.
-    pub fn executable(&self, layouts: &[Layout; 2]) -> Result<Arc<Executable>> {
+    pub fn executable(&self, layouts: &Arrays) -> Result<Arc<Executable>> {
         let mut state = self.state();
         let is_fresh = std::mem::take(&mut state.is_fresh);
         if let Some(executable) = state.executables.get(layouts) {

@@ -1,11 +1,10 @@
 //! What the compiler makes of a plan, level by level.
 
 use crate::backend::Compiler;
-use crate::generator::dense;
 use crate::{Context, Counts, Number, Plan, Result};
 use fftx_plan::Lowered;
-use fftx_plan::problem::Problem;
-use fftx_plan::problem::promote::promote;
+use fftx_plan::problem::Network;
+use fftx_plan::promote::promote;
 use std::fmt;
 use std::time::{Duration, Instant};
 
@@ -14,7 +13,7 @@ use std::time::{Duration, Instant};
 pub struct Explanation {
     graph: String,
     notes: Vec<String>,
-    problems: Vec<Problem>,
+    problems: Network,
     lowered: Lowered,
     planning: Duration,
 }
@@ -32,7 +31,7 @@ pub fn explain<const D: usize, In: Number, Out: Number>(
             cuda.as_ref().map_or(host.route.processor(), |(gpu, _)| gpu.processor).computing(In::PRECISION),
         )?,
     );
-    let lowered = fftx_plan::lower(&promoted.problems, dense(&promoted.problems).each_ref(), chooser)?;
+    let lowered = fftx_plan::lower(&promoted.network, &promoted.network.dense(), chooser)?;
     let program = lowered.program.clone();
     match cuda {
         Some((gpu, _)) => drop(fftx_cuda::Code::generate(program, &gpu)?),
@@ -41,7 +40,7 @@ pub fn explain<const D: usize, In: Number, Out: Number>(
     Ok(Explanation {
         graph: plan.graph().to_string(),
         notes: promoted.notes,
-        problems: promoted.problems,
+        problems: promoted.network,
         lowered,
         planning: start.elapsed(),
     })
@@ -63,10 +62,12 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "== Graph\n{}\n== Nonterminals", self.graph)?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        self.problems.iter().try_for_each(|problem| writeln!(f, "{problem}"))?;
-        writeln!(f, "\n== Rule tree")?;
-        self.lowered.trees.iter().try_for_each(|tree| write!(f, "{tree}"))?;
-        writeln!(f, "\n== SPL\n  {}\n\n== Σ-SPL", self.lowered.formula)?;
+        writeln!(f, "{}\n== Rule tree", self.problems)?;
+        let mut applications = self.lowered.formulas.iter().flat_map(|fused| &fused.applications);
+        applications.try_for_each(|application| write!(f, "{}", application.tree))?;
+        writeln!(f, "\n== SPL")?;
+        self.lowered.formulas.iter().try_for_each(|fused| write!(f, "{fused}"))?;
+        writeln!(f, "\n== Σ-SPL")?;
         self.lowered.nests.iter().try_for_each(|nest| write!(f, "{nest}"))?;
         write!(
             f,

@@ -3,10 +3,10 @@
 use fftx::ndarray::{ArrayViewD, ArrayViewMutD};
 use fftx::selftest::Runner;
 use fftx::{Number, Plan, Precision, Result};
-use fftx_core::layout::Layout;
+use fftx_core::layout::{Arrays, Layout};
 use fftx_plan::choose::Chooser;
-use fftx_plan::problem::Problem;
-use fftx_plan::problem::promote::promote;
+use fftx_plan::problem::{Network, Problem};
+use fftx_plan::promote::promote;
 use fftx_plan::spl::arithmetic::Numbers;
 use fftx_plan::spl::view::Memory;
 use fftx_plan::table::{Constants, Data, Engine};
@@ -18,16 +18,13 @@ pub struct Evaluator;
 
 impl Engine for Evaluator {
     fn run(&self, problem: &Problem, input: &[f64], output: &mut [f64]) -> Result<()> {
-        let layouts = [0, 1].map(|side| Layout::dense(problem.element(side), &problem.extents(side)));
-        let program = lower(
-            std::slice::from_ref(problem),
-            layouts.each_ref(),
-            Chooser::new(Processor::AVX2.computing(Precision::Double)),
-        )?
-        .program;
+        let network = Network::of(problem);
+        let program =
+            lower(&network, &network.dense(), Chooser::new(Processor::AVX2.computing(Precision::Double)))?
+                .program;
         let mut numbers = memory(&program, Vec::new(), input)?;
         program.evaluate(&mut numbers);
-        output.copy_from_slice(numbers.array(&Memory::Output, output.len()));
+        output.copy_from_slice(numbers.array(&Memory::Output(0), output.len()));
         Ok(())
     }
 }
@@ -43,7 +40,7 @@ fn memory(program: &fftx_plan::kernel::Program, data: Vec<Data>, input: &[f64]) 
             .memory
             .insert(buffer.memory.clone(), if is_single { singles.collect() } else { values.to_vec() });
     }
-    numbers.memory.insert(Memory::Input, input.to_vec());
+    numbers.memory.insert(Memory::Input(0), input.to_vec());
     Ok(numbers)
 }
 
@@ -80,7 +77,8 @@ impl<F: Fn(Lowered, &[Layout; 2], &mut Numbers)> Runner for Lowering<F> {
         let promoted = promote(plan.graph(), &Evaluator)?;
         let target = self.processor.computing(In::PRECISION);
         let chooser = self.seed.map_or(Chooser::new(target), |seed| Chooser::random(target, seed, 8.0));
-        let lowered = lower(&promoted.problems, layouts.each_ref(), chooser)?;
+        let lowered =
+            lower(&promoted.network, &Arrays::pair(layouts[0].clone(), layouts[1].clone()), chooser)?;
 
         let mut reals = vec![f64::NAN; layouts[0].span()];
         for (offset, value) in offsets(&layouts[0]).into_iter().zip(&input) {
@@ -89,7 +87,7 @@ impl<F: Fn(Lowered, &[Layout; 2], &mut Numbers)> Runner for Lowering<F> {
         }
         let mut numbers = memory(&lowered.program, promoted.data, &reals)?;
         (self.execute)(lowered, &layouts, &mut numbers);
-        let reals = numbers.array(&Memory::Output, layouts[1].span());
+        let reals = numbers.array(&Memory::Output(0), layouts[1].span());
         for (offset, value) in offsets(&layouts[1]).into_iter().zip(&mut output) {
             *value = Out::from_complex(Out::ELEMENT.read(&reals[offset..], 0));
             reals[offset..][..Out::ELEMENT.parts()].fill(f64::NAN);

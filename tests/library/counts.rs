@@ -62,11 +62,11 @@ fn assert_explains<In: Scalar, Out: Scalar>(plan: fftx::Result<Plan<3, In, Out>>
 fn explain_names_the_promotions() {
     let (part, whole) = (cube(0, 1), cube(0, 3));
     let fused = spectral::<3, f64, f64>([part, whole, whole, part], |_| 1.0);
-    assert_explains(Ok(fused), "\nIOPrunedMDRConv(");
-    assert_explains(chain(zero_embed_box(part, whole).unwrap(), dft(whole)), "\nPrunedMDDFT(");
+    assert_explains(Ok(fused), "= IOPrunedMDRConv(");
+    assert_explains(chain(zero_embed_box(part, whole).unwrap(), dft(whole)), "= PrunedMDDFT(");
     let inverse = plan_dft::<3, Complex64, Complex64>([Kind::Idft; 3], whole, whole, whole).unwrap();
-    assert_explains(chain(inverse, extract_box(whole, part).unwrap()), "\nPrunedIMDDFT(");
-    assert_explains::<f64, Complex64>(plan_dft([Kind::Dft; 3], part, whole, whole), "\nPrunedMDPRDFT(");
+    assert_explains(chain(inverse, extract_box(whole, part).unwrap()), "= PrunedIMDDFT(");
+    assert_explains::<f64, Complex64>(plan_dft([Kind::Dft; 3], part, whole, whole), "= PrunedMDPRDFT(");
 }
 
 #[test]

@@ -1,106 +1,98 @@
-//! A pruned DFT along one axis, as a chain of [stages](super::stage):
+//! A pruned DFT or Walsh–Hadamard transform along one axis, as a chain of [stages](super::stage):
 //!
 //! ```text
 //! DFT(r·m) → Scatter · (I(r) ⊗ DFT(m)) · F(r)
+//! WHT(r·m) → (I(r) ⊗ WHT(m)) · (WHT(r) ⊗ I(m))
 //! ```
 //!
-//! The one scatter at the end sorts the frequencies and drops those that are not wanted.
+//! The one scatter at the end sorts the frequencies and drops those that are not wanted. Where the first round has
+//! kept half of its digit, that scatter also writes each frequency's conjugate to its mirror image.
 
 use super::frame::Frame;
 use super::stage::{Between, Stage, Start};
-use super::{Expander, Rule, RuleTree};
-use crate::affine::Index;
-use crate::problem::{Axis, Direction, Line, Problem, Transform, Wrap};
-use crate::spl::view::{Arrangement, Memory, View};
-use crate::spl::{Diagonal, Digits, Formula};
-use crate::table::Source;
+use super::{End, Expander, Rule, RuleTree};
+use crate::affine::{Affine, Index};
+use crate::problem::{Problem, Transform, Window, Wrap};
+use crate::spl::map::{Arm, CONJUGATE};
+use crate::spl::view::View;
+use crate::spl::{Formula, Map};
 use fftx_core::element::Element;
-use fftx_core::stencil::Parity;
-use std::sync::Arc;
+use fftx_core::kind::Kind;
 
 /// Applies `stages` in turn to the one transformed axis of `problem`.
 pub fn tree(problem: Transform, stages: &[Stage]) -> RuleTree {
     let (stage, later) = stages.split_first().expect("a transform has a stage");
-    let (axis, line, direction) = only_line(&problem);
-    let mut rest = Transform { elements: [Element::Complex, problem.elements[1]], ..problem.clone() };
-    rest.axes[axis] = Axis::Line(stage.remainder(line), Direction { mirror: Parity::None, ..direction });
+    let (_, line, direction) = problem.line();
+    let rest = problem.with_line(stage.remainder(line), direction, [between(&problem), problem.elements[1]]);
     let children = if later.is_empty() { Vec::new() } else { vec![tree(rest, later)] };
     RuleTree { problem: Problem::Transform(problem), rule: Rule::CooleyTukey(stage.clone()), children }
 }
 
-/// The transformed axis of a problem that has one.
-pub fn only_line(problem: &Transform) -> (usize, Line, Direction) {
-    let line = |(at, axis): (usize, &Axis<Direction>)| {
-        if let Axis::Line(line, way) = *axis { Some((at, line, way)) } else { None }
-    };
-    problem.axes.iter().enumerate().find_map(line).expect("a transform has an axis")
+/// The type of the values between rounds.
+fn between(problem: &Transform) -> Element {
+    if problem.line().2.kind == Kind::Walsh { problem.elements[0] } else { Element::Complex }
 }
 
-/// The diagonal of a table with one value for each position on `axis`.
-pub(super) fn diagonal(source: Source, element: Element, position: Index) -> Formula {
-    let arrangement = Arrangement::new(&[position], element, None, |len| len);
-    Formula::Diagonal(
-        Diagonal::Table(View::arranged(Memory::Table(Arc::new(source)), element, &arrangement)),
-        false,
-    )
+fn stage_of(tree: &RuleTree) -> &Stage {
+    let Rule::CooleyTukey(stage) = &tree.rule else { unreachable!("{:?} is no stage", tree.rule) };
+    stage
 }
 
-/// The weights of the inputs, if the axis has a mirror.
-pub(super) fn mirror(problem: &Transform) -> Option<Formula> {
-    let (axis, line, Direction { mirror, .. }) = only_line(problem);
-    (mirror != Parity::None).then(|| {
-        diagonal(
-            Source::Mirror(line, mirror),
-            Source::mirror_element(mirror),
-            Index::position(axis, line.input.len),
-        )
-    })
-}
-
-pub(super) fn formula(expander: &mut Expander, problem: &Transform, tree: &RuleTree) -> Formula {
-    let (axis, whole_line, Direction { sign, mirror: parity }) = only_line(problem);
+pub(super) fn formula(
+    expander: &mut Expander,
+    problem: &Transform,
+    tree: &RuleTree,
+    [from, to]: [End; 2],
+) -> Formula {
+    let (axis, mut line, direction) = problem.line();
     let mut frame = Frame::new(&tree.problem.extents(0), &expander.order);
-    let mut factors: Vec<Formula> = mirror(problem).into_iter().collect();
-    let weighted = if Source::mirror_element(parity) == Element::Complex {
-        Element::Complex
-    } else {
-        problem.elements[0]
-    };
-    let mut line = whole_line;
+    let (mut factors, mut from, element) = (Vec::new(), Some(from), between(problem));
     for node in std::iter::successors(Some(tree), |node| node.children.first()) {
-        let Rule::CooleyTukey(stage) = &node.rule else { unreachable!("{:?} is no stage", node.rule) };
-        let (transpose, buffer) =
-            (expander.tiles(stage, 0, weighted), Between::Own(expander.array(Memory::Local)));
-        let sweep = expander.sweep(
-            stage,
-            &mut frame,
-            Start { line, window: line.input, sign, transpose, buffer, is_pass: expander.is_pass },
-        );
+        let stage = stage_of(node);
+        let start = Start {
+            line,
+            window: line.input,
+            kind: direction.kind,
+            element,
+            end: from.take(),
+            is_contiguous: stage.contiguous[0],
+            buffer: Between::Own(expander.between(false)),
+            is_pass: expander.is_pass,
+        };
+        let sweep = expander.sweep(stage, &mut frame, start);
         line = stage.remainder(line);
         if !node.children.is_empty() {
-            let view = View::arranged(
-                expander.between(expander.is_pass),
-                Element::Complex,
-                &frame.arrangement(std::iter::empty(), expander.target),
-            );
+            let arrangement = frame.arrangement(std::iter::empty(), element, expander.target);
+            let view = View::arranged(expander.between(expander.is_pass), element, &arrangement);
             factors.extend([sweep.formula(Vec::new()), Formula::Store(view, frame.all())]);
             continue;
         }
-        let whole = Index::position(axis, whole_line.output.len);
-        let sort = Formula::Scatter(Digits {
-            whole,
-            digits: frame.frequencies[axis].clone(),
-            window: whole_line.output,
-            wrap: Some(Wrap::Cyclic),
-        });
-        match expander.tiles(stage, 1, problem.elements[1]) {
-            Some(element) => {
-                let tiles =
-                    expander.transpose(whole, sweep.lanes.as_ref().map(|lanes| lanes.digits[1]), element);
-                factors.push(sweep.formula(vec![sort, tiles.adjoint()]));
-            }
-            None => factors.extend([sweep.formula(Vec::new()), sort]),
+        let sort = sort(problem, stage_of(tree), frame.frequencies[axis].clone());
+        let finish = Formula::Compose(vec![Formula::Scatter(sort), to.formula().adjoint()]);
+        let lane = sweep.lanes.as_ref().map(|lanes| lanes.digits[1]);
+        match stage.contiguous[1].then(|| expander.transpose(&to, axis, lane)).flatten() {
+            Some(tiles) => factors.push(sweep.formula(vec![finish, tiles.adjoint()])),
+            None => factors.extend([sweep.formula(Vec::new()), finish]),
         }
     }
     Formula::Compose(factors)
+}
+
+/// From the digits of the frequency, the last round's first, to the outputs.
+fn sort(problem: &Transform, first: &Stage, mut digits: Vec<Index>) -> Map {
+    let (axis, line, direction) = problem.line();
+    if direction.kind == Kind::Walsh {
+        digits.reverse();
+    }
+    let (&low, high) = digits.split_last().expect("a transform has a round");
+    let radix = if first.half { first.radices[0] } else { low.extent };
+    let frequency = Affine::number(high) * radix as i64 + low;
+    let mut arms = vec![Arm::from(frequency.clone())];
+    if low.extent < radix {
+        // Where the first digit is 0 or half of its radix, the mirror images are among the frequencies made.
+        let image = Arm { parts: CONJUGATE, ..Arm::from(Affine::from(line.length as i64) - frequency) };
+        arms.push(image.within(&low.into(), Window { start: 1, len: (radix - 1) / 2 }));
+    }
+    let arms = arms.into_iter().flat_map(|arm| arm.wrapped(line.output, line.length, Wrap::Cyclic)).collect();
+    Map { whole: Index::position(axis, line.output.len), digits, arms }
 }

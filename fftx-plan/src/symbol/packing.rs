@@ -3,7 +3,7 @@
 use super::{Step, walk};
 use crate::affine::{Affine, Index};
 use crate::problem::{Line, Wrap};
-use crate::spl::view::Piece;
+use crate::spl::map::{Arm, BOTH, scaled};
 use fftx_core::Result;
 use fftx_core::element::Element;
 use fftx_core::memory::Reals;
@@ -47,15 +47,19 @@ impl PackedAxis {
     }
 
     /// `locate`, for the frequency with these digits, the most significant first.
-    fn pieces(&self, digits: &[Index]) -> [Piece; 2] {
+    fn arms(&self, digits: &[Index]) -> [Arm; 2] {
         let (top, low) = digits.split_at(usize::from(self.tops > 1));
         let (top, low, stride) = (Affine::number(top), Affine::number(low), self.stride as i64);
         let direct = Affine::from(self.stored() as i64 - 1) - low.clone();
         let image =
             (Affine::from(self.lows() as i64) - low.clone()) * stride + (self.tops as i64 - 1) - top.clone();
         [
-            Piece { guards: vec![direct.clone()], address: low * stride + top, negated: false },
-            Piece { guards: vec![direct * -1 - 1], address: image, negated: self.parity == Parity::Odd },
+            Arm { guards: vec![direct.clone()], position: low * stride + top, parts: BOTH },
+            Arm {
+                guards: vec![direct * -1 - 1],
+                position: image,
+                parts: scaled(BOTH, self.parity.fold(-1).1),
+            },
         ]
     }
 }
@@ -106,19 +110,15 @@ impl Packing {
     }
 
     /// The address of the frequency with these digits on each axis, the most significant first.
-    pub fn pieces(&self, digits: &[Vec<Index>]) -> Vec<Piece> {
-        self.axes.iter().zip(digits).fold(vec![Affine::default().into()], |pieces, (axis, digits)| {
+    pub fn arms(&self, digits: &[Vec<Index>]) -> Vec<Arm> {
+        self.axes.iter().zip(digits).fold(vec![Affine::default().into()], |arms, (axis, digits)| {
             let halves = if axis.stored() < axis.lows() { 2 } else { 1 };
-            let join = |(outer, inner): (Piece, Piece)| Piece {
+            let join = |(outer, inner): (Arm, Arm)| Arm {
                 guards: [outer.guards, inner.guards].concat(),
-                address: outer.address + inner.address,
-                negated: outer.negated ^ inner.negated,
+                position: outer.position + inner.position,
+                parts: scaled(outer.parts, inner.parts[0].map_or(0.0, |part| part.1)),
             };
-            pieces
-                .into_iter()
-                .cartesian_product(axis.pieces(digits).into_iter().take(halves))
-                .map(join)
-                .collect()
+            arms.into_iter().cartesian_product(axis.arms(digits).into_iter().take(halves)).map(join).collect()
         })
     }
 }

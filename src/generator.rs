@@ -2,19 +2,19 @@
 
 use crate::{Context, Result, Route};
 use fftx_core::element::Precision;
-use fftx_core::layout::Layout;
+use fftx_core::layout::Arrays;
 use fftx_core::memory::{self, Bytes};
 use fftx_cpu::{Executable, Workspaces};
 use fftx_plan::kernel::Verified;
-use fftx_plan::problem::Problem;
+use fftx_plan::problem::{Network, Problem};
 use fftx_plan::table::{Constants, Engine};
 use fftx_plan::target::Processor;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Code, and the problems with the lengths that were chosen for it.
-pub type Generated<Code> = (Arc<Code>, Vec<Problem>);
-type Key = (Vec<Problem>, [Layout; 2], Precision);
+pub type Generated<Code> = (Arc<Code>, Network);
+type Key = (Network, Arrays, Precision);
 
 /// The code that has been made so far.
 pub struct Generator<Code> {
@@ -22,12 +22,6 @@ pub struct Generator<Code> {
     processor: Processor,
     translate: Box<dyn Fn(Verified) -> Result<Code> + Send + Sync>,
     known: Mutex<HashMap<Key, Generated<Code>>>,
-}
-
-/// The layouts of dense row-major arrays for `problems`.
-pub fn dense(problems: &[Problem]) -> [Layout; 2] {
-    [(&problems[0], 0), (&problems[problems.len() - 1], 1)]
-        .map(|(problem, side)| Layout::dense(problem.element(side), &problem.extents(side)))
 }
 
 impl<Code> Generator<Code> {
@@ -41,24 +35,24 @@ impl<Code> Generator<Code> {
 
     pub fn generate(
         &self,
-        problems: &[Problem],
-        layouts: &[Layout; 2],
+        problems: &Network,
+        layouts: &Arrays,
         precision: Precision,
     ) -> Result<Generated<Code>> {
         let (mut known, key) = (
             self.known.lock().unwrap_or_else(PoisonError::into_inner),
-            (problems.to_vec(), layouts.clone(), precision),
+            (problems.clone(), layouts.clone(), precision),
         );
         if let Some(generated) = known.get(&key) {
             return Ok(generated.clone());
         }
         let target = self.processor.computing(precision);
-        let lowered = fftx_plan::lower(problems, layouts.each_ref(), self.context.chooser(target)?)?;
+        let lowered = fftx_plan::lower(problems, layouts, self.context.chooser(target)?)?;
         let counts = lowered.program.counts();
         let scratch =
             if target.is_simd() { counts.scratch_bytes as f64 + counts.local_bytes as f64 } else { 0.0 };
         memory::require("the plan, for its symbol and scratch,", Bytes(scratch + counts.table_bytes as f64))?;
-        let embedded = lowered.trees.iter().map(|tree| tree.embedded().clone()).collect();
+        let embedded = lowered.network;
         let generated = (Arc::new((self.translate)(lowered.program)?), embedded);
         known.insert(key, generated.clone());
         Ok(generated)
@@ -93,8 +87,8 @@ impl Host {
 
 impl Engine for Host {
     fn run(&self, problem: &Problem, input: &[f64], output: &mut [f64]) -> Result<()> {
-        let problems = std::slice::from_ref(problem);
-        let (code, _) = self.generator.generate(problems, &dense(problems), Precision::Double)?;
+        let problems = &Network::of(problem);
+        let (code, _) = self.generator.generate(problems, &problems.dense(), Precision::Double)?;
         code.program().check_arrays([size_of_val(input), size_of_val(output)])?;
         let tables = Constants::default().tables(code.program(), self)?;
         // SAFETY: the slices have the lengths that the program was verified for, and Rust keeps them apart.

@@ -28,11 +28,12 @@ pub fn program<const N: usize>(target: Target, points: usize, expression: &impl 
         let address = Affine::from(task) * width as i64 + (row * points) as i64;
         Box::new(Access { buffer, address, mask: u16::MAX >> (16 - width), guards: Vec::new() })
     };
-    let mut buffers = Vec::from([(Memory::Input, N), (Memory::Output, 2)].map(|(memory, rows)| Buffer {
-        memory,
-        len: rows * points,
-        interleaved: false,
-    }));
+    let mut buffers =
+        Vec::from([(Memory::Input(0), N), (Memory::Output(0), 2)].map(|(memory, rows)| Buffer {
+            memory,
+            len: rows * points,
+            interleaved: false,
+        }));
     let mut builder = Builder { ops: Ops::default(), buffers: &mut buffers, precision };
     let operands =
         std::array::from_fn(|row| Deferred::Scaled(builder.ops.push(Op::Load(access(0, row))), 1.0));
@@ -70,9 +71,9 @@ pub fn run<const N: usize>(
             Some(code) => execute(code, input.iter().map(|&x| x as f32).collect(), 2 * len),
             None => {
                 let mut numbers = Numbers::default();
-                numbers.array(&Memory::Input, N * len).copy_from_slice(&input);
+                numbers.array(&Memory::Input(0), N * len).copy_from_slice(&input);
                 program.evaluate(&mut numbers);
-                numbers.array(&Memory::Output, 2 * len).iter().map(|&y| rounded(y, precision)).collect()
+                numbers.array(&Memory::Output(0), 2 * len).iter().map(|&y| rounded(y, precision)).collect()
             }
         };
         (route, (0..points.len()).map(|at| [output[at], output[len + at]]).collect())

@@ -5,11 +5,12 @@ mod radices;
 mod simd;
 mod simt;
 
-use crate::problem::{Axis, Convolution, Line, Pointwise, Problem, Toeplitz, Transform, Wrap};
+use crate::problem::{Axis, Convolution, Direction, Line, Pointwise, Problem, Toeplitz, Transform, Wrap};
 use crate::rules::stage::{Lanes, Stage};
-use crate::rules::{Rule, RuleTree, bluestein, convolution, cooley_tukey, embed, row_column};
+use crate::rules::{Rule, RuleTree, bluestein, convolution, cooley_tukey, embed, reduce};
 use crate::target::{Processor, Target};
 use fftx_core::element::Element;
+use fftx_core::kind::Kind;
 use fftx_core::layout::Layout;
 use fftx_core::stencil::Parity;
 use itertools::Itertools;
@@ -37,6 +38,8 @@ struct Task<'a> {
     first: Option<usize>,
     /// Whether it is a convolution, and not a transform.
     convolves: bool,
+    /// Whether the first stage may keep [half](Stage::half) of its first digit.
+    may_halve: bool,
     /// The layouts of the input and the output.
     layouts: [&'a Layout; 2],
     /// The axes, from the slowest in memory to the fastest.
@@ -78,30 +81,14 @@ impl Chooser {
         self.target
     }
 
-    fn perturbed(&mut self, cost: f64) -> f64 {
+    /// `cost`, with the noise if there is any.
+    pub fn perturbed(&mut self, cost: f64) -> f64 {
         self.noise.as_mut().map_or(cost, |(random, spread)| cost * spread.powf(2.0 * random.f64() - 1.0))
     }
 
-    /// The trees of `problems`, each of which feeds the next through an array that has its axes in `order`.
-    pub fn sequence(
-        &mut self,
-        problems: &[Problem],
-        [input, output]: [&Layout; 2],
-        order: &[usize],
-    ) -> Vec<RuleTree> {
-        let between = problems[..problems.len() - 1]
-            .iter()
-            .map(|problem| row_column::result_layout(problem, order, self.target))
-            .collect_vec();
-        let layouts = [input].into_iter().chain(&between).chain([output]).tuple_windows();
-        problems
-            .iter()
-            .zip(layouts)
-            .map(|(problem, (from, to))| self.tree(problem, [from, to], order))
-            .collect()
-    }
-
-    fn tree(&mut self, problem: &Problem, layouts: [&Layout; 2], order: &[usize]) -> RuleTree {
+    /// The tree of `problem`, which transforms one axis at most, between arrays with these layouts. The program's
+    /// own arrays have their axes in `order`.
+    pub fn tree(&mut self, problem: &Problem, layouts: [&Layout; 2], order: &[usize]) -> RuleTree {
         let node =
             |rule: Rule, children: Vec<RuleTree>| RuleTree { problem: problem.clone(), rule, children };
         match problem {
@@ -116,50 +103,33 @@ impl Chooser {
                 });
                 self.convolution(convolution.clone(), vec![candidates.collect()], layouts, order)
             }
-            Problem::Transform(transform) => match transform.axes.iter().filter_map(Axis::line).exactly_one()
-            {
-                Ok(line)
-                    if radices::is_smooth(line.length, radices::MAX_RADIX) && !is_mostly_pruned(line) =>
-                {
+            Problem::Transform(transform) => {
+                let (_, line, direction) = transform.line();
+                let is_smooth = radices::has_radices(line.length, self.target) && !is_mostly_pruned(line);
+                let to_real =
+                    transform.elements == [Element::Complex, Element::Real] && line.wrap == Wrap::Cyclic;
+                if let Some(core) = reduce::core(transform) {
+                    node(Rule::Reduce, vec![self.tree(&Problem::Transform(core), layouts, order)])
+                } else if !is_smooth && direction.kind != Kind::Walsh {
+                    node(Rule::Bluestein, vec![self.chirp_convolution(transform, layouts, order)])
+                } else if to_real && self.target.is_simd() {
+                    let line = Line { input: line.output, output: line.input, ..line };
+                    let elements = [Element::Real, Element::Complex];
+                    let adjoint =
+                        transform.with_line(line, Direction::of(direction.kind.inverse()), elements);
+                    node(Rule::Adjoint, vec![self.cooley_tukey(&adjoint, [layouts[1], layouts[0]], order)])
+                } else {
                     self.cooley_tukey(transform, layouts, order)
                 }
-                Ok(_) => node(Rule::Bluestein, vec![self.chirp_convolution(transform, layouts, order)]),
-                Err(_) => match self.plane_axis(transform, order) {
-                    Some(axis) if transform.axes[axis].line().is_none() => {
-                        let order = order.iter().copied().filter(|&other| other != axis).collect_vec();
-                        node(
-                            Rule::Planes(axis),
-                            vec![self.tree(&row_column::plane(transform, axis), layouts, &order)],
-                        )
-                    }
-                    apart => {
-                        let factors = row_column::factors(transform, &axis_groups(transform, order, apart));
-                        node(Rule::RowColumn, self.sequence(&factors, layouts, order))
-                    }
-                },
-            },
+            }
         }
     }
 
-    /// On a CPU, the slowest axis, if each of its planes makes a task with two or more axes to transform.
-    fn plane_axis(&mut self, problem: &Transform, order: &[usize]) -> Option<usize> {
-        /// Fewer planes than this are too few tasks, and one of more points than that fits no cache.
-        const PLANES: f64 = 8.0;
-        const POINTS: usize = 1 << 19;
-        let mut axes =
-            order.iter().map(|&axis| (axis, problem.axes[axis])).filter(|(_, axis)| axis.extents() != [1; 2]);
-        let (slowest, axis) = axes.next()?;
-        let lines = axes.clone().filter(|(_, axis)| axis.line().is_some()).count();
-        let points: usize = axes.map(|(_, axis)| axis.extents()[0].max(axis.extents()[1])).product();
-        let planes = self.perturbed(axis.extents()[0].min(axis.extents()[1]) as f64);
-        (self.target.is_simd() && lines > 1 && planes >= PLANES && points <= POINTS).then_some(slowest)
-    }
-
     fn pointwise(&self, problem: &Pointwise, order: &[usize]) -> Lanes {
-        let Some(&axis) = order.iter().rfind(|&&axis| problem.axes[axis].1 > 1) else { return Lanes::None };
+        let Some(&axis) = order.iter().rfind(|&&axis| problem.extents[axis] > 1) else { return Lanes::None };
         Lanes::Positions(
             axis,
-            if self.target.is_simd() { self.target.width() } else { problem.axes[axis].1.min(256) },
+            if self.target.is_simd() { self.target.width() } else { problem.extents[axis].min(256) },
         )
     }
 
@@ -181,8 +151,12 @@ impl Chooser {
             .iter()
             .map(|axis| Candidates { extents: axis.extents(), lines: axis.line().into_iter().collect() })
             .collect();
+        let (_, line, direction) = problem.line();
+        let may_halve = problem.elements[0] == Element::Real
+            && line.wrap == Wrap::Cyclic
+            && direction.kind != Kind::Walsh;
         let choice = self
-            .stages(&Task { axes, first: None, convolves: false, layouts, order })
+            .stages(&Task { axes, first: None, convolves: false, may_halve, layouts, order })
             .expect("a smooth length has radices");
         cooley_tukey::tree(problem.clone(), &choice.stages.into_iter().map(|stage| stage.1).collect_vec())
     }
@@ -244,7 +218,7 @@ impl Chooser {
                 .for_each(|(_, axis)| axis.lines.clear());
             let first =
                 axes.iter().position(|axis| axis.lines.iter().any(|line| line.wrap == Wrap::Negacyclic));
-            self.stages(&Task { axes, first, convolves: true, layouts, order })
+            self.stages(&Task { axes, first, convolves: true, may_halve: false, layouts, order })
         });
         let (lines, stages): (Vec<Line>, Vec<Stage>) =
             cheapest(choices).expect("a smooth length has radices").stages.into_iter().unzip();
@@ -274,22 +248,4 @@ fn embeddings(band: &crate::problem::Band, wrap: Wrap) -> Candidates {
         extents: [band.inputs, band.output.len],
         lines: lengths.filter_map(|length| embed::line(band, wrap, length)).collect(),
     }
-}
-
-/// The axes of a transform, each alone or all but `apart` together, those that shrink the array first. Axes of
-/// length 1 are left out if any other is not.
-fn axis_groups(problem: &Transform, order: &[usize], apart: Option<usize>) -> Vec<Vec<usize>> {
-    let length = |axis: usize| problem.axes[axis].line().map_or(0, |line| line.length);
-    let axes = order.iter().rev().copied().filter(|&axis| length(axis) > 1).collect_vec();
-    let mut groups = match apart {
-        _ if axes.is_empty() => {
-            vec![order.iter().copied().find(|&axis| length(axis) == 1).into_iter().collect()]
-        }
-        Some(apart) => vec![axes.into_iter().filter(|&axis| axis != apart).collect(), vec![apart]],
-        None => axes.into_iter().map(|axis| vec![axis]).collect_vec(),
-    };
-    let growth =
-        |&axis: &usize| problem.axes[axis].extents()[1] as f64 / problem.axes[axis].extents()[0] as f64;
-    groups.sort_by(|a, b| a.iter().map(growth).product::<f64>().total_cmp(&b.iter().map(growth).product()));
-    groups
 }

@@ -66,6 +66,29 @@ impl Planner<'_> {
         options.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    /// The same for the only axis of a task, where the rounds after the first cost `share(radix, kept)` times the
+    /// usual if that round keeps `kept` values of its digit. The flag says that it keeps half.
+    fn lone_rounds(
+        &mut self,
+        axis: usize,
+        extra: impl Fn(usize, Place) -> f64,
+        share: impl Fn(usize, usize) -> f64,
+    ) -> Option<(f64, Line, Vec<usize>, bool)> {
+        let (core, half) = (self.core, self.task.may_halve);
+        let mut options = Vec::new();
+        for line in &self.task.axes[axis].lines {
+            let is_pruned = line.input.len.min(line.output.len) <= line.length.div_ceil(2);
+            let mut cost = |radix: usize, place: Place| {
+                let weight = if half && place.is_first { 0.55 } else { 1.0 };
+                self.chooser.perturbed(weight * core.round(radix, place, is_pruned) + extra(radix, place))
+            };
+            let share = |radix: usize| share(radix, if half { radix / 2 + 1 } else { radix });
+            let best = radices::cheapest_shared(line.length, &mut cost, share);
+            options.extend(best.map(|(cost, radices)| (cost * line.length as f64, *line, radices, half)));
+        }
+        options.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
     /// How a stage on `axis` with lanes on `lanes` meets the arrays: which it has to transpose, and the cost.
     fn ends(&self, axis: usize, lanes: usize) -> ([bool; 2], f64) {
         let is_direct =
@@ -77,10 +100,6 @@ impl Planner<'_> {
             _ => SCATTERED,
         };
         (contiguous, (cost(0) + cost(1)) / 2.0)
-    }
-
-    fn stage(axis: usize, radices: Vec<usize>, lanes: Lanes, exit: Exit) -> Stage {
-        Stage { axis, radices, lanes, exit, contiguous: [false; 2], slab: None }
     }
 
     /// The pencils along `axis`, in the larger of the two arrays, with `lanes` counted in vectors.
@@ -103,10 +122,11 @@ impl Planner<'_> {
     /// One stage, with lanes across a batch axis or none.
     fn lone(&mut self, axis: usize, across: Option<usize>) -> Option<Choice> {
         let (contiguous, ends) = across.map_or(([false; 2], 0.0), |lanes| self.ends(axis, lanes));
-        let (cost, line, radices) =
-            self.rounds(axis, 1.0, |_, place| if place.is_first { ends } else { 0.0 })?;
+        let extra = |_, place: Place| if place.is_first { ends } else { 0.0 };
+        let (cost, line, radices, half) =
+            self.lone_rounds(axis, extra, |radix, kept| kept as f64 / radix as f64)?;
         let lanes = across.map_or(Lanes::None, |other| Lanes::Positions(other, self.core.lanes));
-        let stage = Stage { contiguous, ..Self::stage(axis, radices, lanes, Exit::Merge) };
+        let stage = Stage { contiguous, half, ..Stage::new(axis, radices, lanes, Exit::Merge) };
         Some(Choice { cost: cost * self.pencils(self.others(axis), across), stages: vec![(line, stage)] })
     }
 
@@ -114,20 +134,18 @@ impl Planner<'_> {
     /// The cost is for one pencil, with `access` more for each point of the first round.
     fn on_itself(&mut self, axis: usize, access: f64) -> Option<Choice> {
         let core = self.core;
-        let first = |radix: usize, place: Place| match place {
+        let first = |_, place: Place| match place {
             Place { is_first: true, is_last: true } => f64::INFINITY,
-            Place { is_first: true, .. } => {
-                // The lanes of all later rounds, which cost about this much, are as full as this radix fills them.
-                let idle = (core.vectors(radix) * core.lanes as f64 / radix as f64 - 1.0) * 100.0;
-                core.transpose() + access + 4.0 * Core::VISIT + idle
-            }
+            Place { is_first: true, .. } => core.transpose() + access + 4.0 * Core::VISIT,
             _ => 0.0,
         };
-        let (cost, line, mut radices) = self.rounds(axis, 1.0, first)?;
+        // The lanes of all later rounds are as full as the first digit fills them.
+        let share = |radix: usize, kept: usize| core.vectors(kept) * core.lanes as f64 / radix as f64;
+        let (cost, line, mut radices, half) = self.lone_rounds(axis, first, share)?;
         let (later, rest) = (radices.split_off(1), line.length / radices[0]);
         let stages = [
-            Self::stage(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn),
-            Self::stage(axis, later, Lanes::Kept, Exit::Merge),
+            Stage { half, ..Stage::new(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn) },
+            Stage::new(axis, later, Lanes::Kept, Exit::Merge),
         ];
         let cost = cost * core.vectors(rest) / rest as f64;
         Some(Choice { cost, stages: stages.map(|stage| (line, stage)).into() })
@@ -150,7 +168,7 @@ impl Planner<'_> {
                 self.rounds(lane_axis, 1.0, |_, place| if place.is_last { -Core::VISIT / 2.0 } else { 0.0 })?;
             Choice {
                 cost: cost / core.lanes as f64,
-                stages: vec![(line, Self::stage(lane_axis, radices, Lanes::Kept, Exit::Merge))],
+                stages: vec![(line, Stage::new(lane_axis, radices, Lanes::Kept, Exit::Merge))],
             }
         } else {
             self.on_itself(lane_axis, core.transpose())?
@@ -193,7 +211,7 @@ impl Planner<'_> {
                     line,
                     Stage {
                         contiguous,
-                        ..Self::stage(axis, radices, lanes, if at + 1 == count { exit } else { Exit::Keep })
+                        ..Stage::new(axis, radices, lanes, if at + 1 == count { exit } else { Exit::Keep })
                     },
                 )
             });

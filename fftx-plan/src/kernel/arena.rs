@@ -1,8 +1,10 @@
 //! Packs a program's scratch into single arrays. Buffers that are never needed together share their place.
 
 use super::{Pass, Program};
+use crate::affine::Scope;
 use crate::spl::view::Memory;
 use crate::target::SLABS_IN_FLIGHT;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// Buffers start at multiples of this many reals, which is a cache line on every target.
@@ -20,10 +22,6 @@ pub struct Arena {
 }
 
 impl Program {
-    fn empty_arena(&self) -> Arena {
-        Arena { starts: vec![0; self.buffers.len()], pitches: vec![0; self.buffers.len()], len: 0 }
-    }
-
     /// The scratch between passes.
     pub fn scratch(&self) -> Arena {
         // The passes of slabs overlap, so each of their buffers is needed for the whole phase.
@@ -41,34 +39,42 @@ impl Program {
                 }
             }
         }
-        // Buffers are numbered in the order of their first use. Each takes the first gap that holds it.
-        let (mut arena, mut taken) = (self.empty_arena(), Vec::<(Range<usize>, usize)>::new());
-        for (at, (life, is_for_a_slab)) in
-            lives.into_iter().enumerate().filter_map(|(at, life)| Some((at, life?)))
-        {
-            let pitch = self.buffers[at].len.next_multiple_of(ALIGNMENT);
-            let len = if is_for_a_slab { SLABS_IN_FLIGHT * pitch } else { pitch };
-            taken.retain(|(_, end)| *end > life.start);
-            taken.sort_by_key(|(place, _)| place.start);
-            let start =
-                taken.iter().fold(
-                    0,
-                    |start, (place, _)| if start + len <= place.start { start } else { start.max(place.end) },
-                );
-            (arena.starts[at], arena.pitches[at], arena.len) =
-                (start, if is_for_a_slab { pitch } else { 0 }, arena.len.max(start + len));
-            taken.push((start..start + len, life.end));
-        }
-        arena
+        self.pack(lives)
     }
 
     /// One thread's, or one GPU block's, own scratch in `pass`.
     pub fn local(&self, pass: &Pass) -> Arena {
-        let mut arena = self.empty_arena();
-        for at in pass.buffers().into_keys().filter(|&at| matches!(self.buffers[at].memory, Memory::Local(_)))
-        {
-            arena.starts[at] = arena.len;
-            arena.len += self.buffers[at].len.next_multiple_of(ALIGNMENT);
+        let mut lives: Vec<Option<(Range<usize>, bool)>> = vec![None; self.buffers.len()];
+        for (number, statement) in pass.body.iter().enumerate() {
+            statement.blocks(&mut Scope::default(), &mut Vec::new(), &mut |ops, _, _| {
+                for at in ops.iter().filter_map(|op| Some(op.access()?.buffer)) {
+                    if matches!(self.buffers[at].memory, Memory::Local(_)) {
+                        lives[at].get_or_insert((number..number, false)).0.end = number + 1;
+                    }
+                }
+            });
+        }
+        self.pack(lives)
+    }
+
+    /// Gives each buffer that has a life the first gap that holds it. The flag marks those that each slab has.
+    fn pack(&self, lives: Vec<Option<(Range<usize>, bool)>>) -> Arena {
+        let zeros = vec![0; self.buffers.len()];
+        let mut arena = Arena { starts: zeros.clone(), pitches: zeros, len: 0 };
+        let mut taken = Vec::<(Range<usize>, usize)>::new();
+        let lives = lives.into_iter().enumerate().filter_map(|(at, life)| Some((at, life?)));
+        for (at, (life, is_for_a_slab)) in lives.sorted_by_key(|(_, (life, _))| life.start) {
+            let pitch = self.buffers[at].len.next_multiple_of(ALIGNMENT);
+            let len = if is_for_a_slab { SLABS_IN_FLIGHT * pitch } else { pitch };
+            taken.retain(|(_, end)| *end > life.start);
+            taken.sort_by_key(|(place, _)| place.start);
+            let after = |start: usize, (place, _): &(Range<usize>, usize)| {
+                if start + len <= place.start { start } else { start.max(place.end) }
+            };
+            let start = taken.iter().fold(0, after);
+            (arena.starts[at], arena.pitches[at], arena.len) =
+                (start, if is_for_a_slab { pitch } else { 0 }, arena.len.max(start + len));
+            taken.push((start..start + len, life.end));
         }
         arena
     }

@@ -8,8 +8,8 @@
 
 use super::{Access, Buffer, Op, Value, elementary};
 use crate::spl::arithmetic::{Arithmetic, Elementary, Machine, Numbers};
-use crate::spl::view::{Piece, View};
-use fftx_core::element::{Element, Precision};
+use crate::spl::view::Place;
+use fftx_core::element::Precision;
 use rustc_hash::FxHashMap;
 
 /// The sizes that a carried factor may have.
@@ -124,14 +124,13 @@ impl Builder<'_> {
         Deferred::Scaled(self.ops.push(Op::Fused([other, ratio, kept], [t < 0.0, s < 0.0])), s.abs())
     }
 
-    fn access(&mut self, view: &View, piece: Piece) -> Box<Access> {
+    fn access(&mut self, buffer: &Buffer, place: Place) -> Box<Access> {
         let buffer =
-            self.buffers.iter().position(|buffer| buffer.memory == view.memory).unwrap_or_else(|| {
-                let interleaved = view.element == Element::Complex && view.part_stride == 1;
-                self.buffers.push(Buffer { memory: view.memory.clone(), len: view.len, interleaved });
+            self.buffers.iter().position(|known| known.memory == buffer.memory).unwrap_or_else(|| {
+                self.buffers.push(buffer.clone());
                 self.buffers.len() - 1
             });
-        Box::new(Access { buffer, address: piece.address, mask: 1, guards: piece.guards })
+        Box::new(Access { buffer, address: place.address, mask: 1, guards: place.guards })
     }
 }
 
@@ -220,18 +219,14 @@ impl Machine for Builder<'_> {
         Deferred::Scaled(elementary::stage(&mut self.ops, self.precision, function, a), 1.0)
     }
 
-    fn load(&mut self, view: &View, piece: Piece) -> Deferred {
-        let access = self.access(view, piece);
+    fn load(&mut self, buffer: &Buffer, place: Place) -> Deferred {
+        let access = self.access(buffer, place);
         Deferred::Scaled(self.ops.push(Op::Load(access)), 1.0)
     }
 
-    fn store(&mut self, view: &View, piece: Piece, value: Deferred) {
-        let (mut value, factor) = self.force(value);
-        if factor != 1.0 {
-            let factor = self.ops.constant(factor);
-            value = self.ops.push(Op::Multiply(value, factor));
-        }
-        let access = self.access(view, piece);
+    fn store(&mut self, buffer: &Buffer, place: Place, value: Deferred) {
+        let value = self.compute(value);
+        let access = self.access(buffer, place);
         self.ops.list.push(Op::Store(access, value));
     }
 }

@@ -12,6 +12,7 @@ mod staging;
 mod vectorize;
 mod verify;
 
+pub use crate::spl::view::Buffer;
 pub use elementary::Format;
 pub use prefetch::plan_traffic;
 pub use schedule::schedule;
@@ -157,6 +158,27 @@ pub enum Statement {
     Block(Vec<Op>),
 }
 
+impl Statement {
+    fn blocks(
+        &self,
+        scope: &mut Scope,
+        loops: &mut Vec<Var>,
+        visit: &mut impl FnMut(&[Op], &mut Scope, &[Var]),
+    ) {
+        match self {
+            Self::Block(ops) => visit(ops, scope, loops),
+            Self::When(var, range, body) | Self::Loop(var, range, body) => {
+                let depth = loops.len();
+                loops.extend(matches!(self, Self::Loop(..)).then_some(*var));
+                scope.with(*var, range.clone(), |scope| {
+                    body.iter().for_each(|statement| statement.blocks(scope, loops, visit))
+                });
+                loops.truncate(depth);
+            }
+        }
+    }
+}
+
 /// Independent tasks, all of which end before the next pass starts.
 #[derive(Clone, Debug)]
 pub struct Pass {
@@ -173,27 +195,8 @@ impl Pass {
     /// Calls `visit` on each block, with the values that the indices take there, and the loops of the task
     /// that stand around it.
     pub fn blocks(&self, visit: &mut impl FnMut(&[Op], &mut Scope, &[Var])) {
-        fn descend(
-            body: &[Statement],
-            scope: &mut Scope,
-            loops: &mut Vec<Var>,
-            visit: &mut impl FnMut(&[Op], &mut Scope, &[Var]),
-        ) {
-            for statement in body {
-                match statement {
-                    Statement::Block(ops) => visit(ops, scope, loops),
-                    Statement::When(var, range, body) => {
-                        scope.with(*var, range.clone(), |scope| descend(body, scope, loops, visit))
-                    }
-                    Statement::Loop(var, range, body) => {
-                        loops.push(*var);
-                        scope.with(*var, range.clone(), |scope| descend(body, scope, loops, visit));
-                        loops.pop();
-                    }
-                }
-            }
-        }
-        descend(&self.body, &mut Scope::of(&self.tasks), &mut Vec::new(), visit);
+        let (mut scope, mut loops) = (Scope::of(&self.tasks), Vec::new());
+        self.body.iter().for_each(|statement| statement.blocks(&mut scope, &mut loops, visit));
     }
 
     /// The blocks, in the order of [`blocks`](Self::blocks).
@@ -219,17 +222,6 @@ impl Pass {
         });
         used
     }
-}
-
-/// An array of reals.
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    /// What it is for.
-    pub memory: Memory,
-    /// The number of reals.
-    pub len: usize,
-    /// Whether it holds complex values, each as two neighbouring reals.
-    pub interleaved: bool,
 }
 
 /// A whole program.

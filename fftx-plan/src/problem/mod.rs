@@ -1,9 +1,13 @@
 //! Nonterminals: what has to be computed, with nothing on how. They hold no data, so they key generated code.
 
+mod network;
 mod print;
-pub mod promote;
+
+pub use network::{Array, Network, Port, Role, Span, Step};
 
 use fftx_core::element::Element;
+use fftx_core::function::Function;
+use fftx_core::kind::Kind;
 use fftx_core::stencil::Parity;
 
 /// A run of positions.
@@ -91,20 +95,59 @@ impl<T> Axis<T> {
 /// The details of one axis of a [`Transform`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Direction {
-    /// The sign of the exponent.
-    pub sign: i64,
+    /// The kind, which is not the identity.
+    pub kind: Kind,
+    /// Only every `stride`th output is wanted.
+    pub stride: usize,
     /// With a parity, each input also stands for its mirror image, and only the real part of the result counts.
     /// That gives the inverse of a half spectrum (even), or the spectrum of a symmetric kernel (over i if odd).
     pub mirror: Parity,
 }
 
-/// A pruned multi-dimensional DFT. A real output is the real part of the complex one.
+impl Direction {
+    /// `kind`, with no stride and no mirror.
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, stride: 1, mirror: Parity::None }
+    }
+}
+
+/// A pruned multi-dimensional transform. A real output is the real part of the complex one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Transform {
     /// The axes.
     pub axes: Vec<Axis<Direction>>,
     /// The element types of the input and the output.
     pub elements: [Element; 2],
+}
+
+impl Transform {
+    /// The number, line and details of each transformed axis.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, Line, Direction)> + Clone {
+        let axes = self.axes.iter().enumerate();
+        axes.filter_map(
+            |(at, axis)| if let Axis::Line(line, way) = *axis { Some((at, line, way)) } else { None },
+        )
+    }
+
+    /// The first of [`lines`](Self::lines), for the rules that take one axis.
+    pub fn line(&self) -> (usize, Line, Direction) {
+        self.lines().next().expect("a transform has an axis")
+    }
+
+    /// The same batch, with another transform on that axis.
+    pub fn with_line(&self, line: Line, direction: Direction, elements: [Element; 2]) -> Self {
+        let mut axes = self.axes.clone();
+        axes[self.line().0] = Axis::Line(line, direction);
+        Self { axes, elements }
+    }
+
+    /// The extents of the input and of the output on `axis`.
+    pub fn extents(&self, axis: usize) -> [usize; 2] {
+        match self.axes[axis] {
+            Axis::Line(line, way) => [line.input.len, line.output.len.div_ceil(way.stride)],
+            batch => batch.extents(),
+        }
+    }
 }
 
 /// One axis of a [`Toeplitz`] operator.
@@ -154,15 +197,33 @@ pub struct Convolution {
     pub symbol: Element,
 }
 
-/// A copy between boxes that fills with zeros, and may multiply by a table on the output's box.
+/// One value of an [`Expression`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    /// The operand with this number.
+    Operand(usize),
+    /// The bits of a real and an imaginary part.
+    Constant([u64; 2]),
+    /// A function of earlier terms.
+    Function(Function, Vec<usize>),
+}
+
+/// What is computed at one point.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Expression {
+    /// The values, with their types.
+    pub terms: Vec<(Term, Element)>,
+    /// The terms that are the results.
+    pub results: Vec<usize>,
+}
+
+/// An expression at each point of a box.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pointwise {
-    /// For each axis, the input's positions counted from the output's first, and the number of outputs.
-    pub axes: Vec<(Window, usize)>,
-    /// The element type of the input and the output.
-    pub element: Element,
-    /// The element type of the table, if there is one.
-    pub table: Option<Element>,
+    /// The extents of the box.
+    pub extents: Vec<usize>,
+    /// The expression.
+    pub expression: Expression,
 }
 
 /// A nonterminal.
@@ -182,10 +243,10 @@ impl Problem {
     /// The extents of the input (side 0) or the output (side 1).
     pub fn extents(&self, side: usize) -> Vec<usize> {
         match self {
-            Self::Pointwise(problem) => {
-                problem.axes.iter().map(|(input, outputs)| [input.len, *outputs][side]).collect()
+            Self::Pointwise(problem) => problem.extents.clone(),
+            Self::Transform(problem) => {
+                (0..problem.axes.len()).map(|axis| problem.extents(axis)[side]).collect()
             }
-            Self::Transform(problem) => problem.axes.iter().map(|axis| axis.extents()[side]).collect(),
             Self::Toeplitz(problem) => {
                 problem.axes.iter().map(|band| [band.inputs, band.output.len][side]).collect()
             }
@@ -193,10 +254,31 @@ impl Problem {
         }
     }
 
-    /// The element type of the input (side 0) or the output (side 1).
+    /// Whether each position on `axis` is a problem of its own.
+    pub fn is_batch(&self, axis: usize) -> bool {
+        match self {
+            Self::Pointwise(_) => true,
+            Self::Transform(problem) => problem.axes[axis].line().is_none(),
+            Self::Toeplitz(_) | Self::Convolution(_) => false,
+        }
+    }
+
+    /// The problem with only `extent` positions on a [batch axis](Self::is_batch).
+    pub fn narrowed(mut self, axis: usize, extent: usize) -> Self {
+        match &mut self {
+            Self::Pointwise(problem) => problem.extents[axis] = extent,
+            Self::Transform(problem) => problem.axes[axis] = Axis::Batch(extent),
+            Self::Toeplitz(_) | Self::Convolution(_) => unreachable!("{self} has no batch axis"),
+        }
+        self
+    }
+
+    /// The element type of the input (side 0) or the output (side 1). Of several, it is that of the first.
     pub fn element(&self, side: usize) -> Element {
         match self {
-            Self::Pointwise(problem) => problem.element,
+            Self::Pointwise(Pointwise { expression, .. }) => {
+                expression.terms[[0, expression.results[0]][side]].1
+            }
             Self::Transform(Transform { elements, .. })
             | Self::Toeplitz(Toeplitz { elements, .. })
             | Self::Convolution(Convolution { elements, .. }) => elements[side],

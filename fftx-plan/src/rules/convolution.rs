@@ -11,14 +11,16 @@
 
 use super::frame::Frame;
 use super::stage::{Between, Stage, Start, Sweep};
-use super::{Expander, Rule, RuleTree};
+use super::{End, Expander, Rule, RuleTree};
 use crate::affine::{Affine, Index};
 use crate::problem::{Axis, Convolution, Line, Problem};
-use crate::spl::view::{Arrangement, Memory, View};
-use crate::spl::{Diagonal, Digits, Formula, Tag, Twiddle};
+use crate::spl::view::{Memory, Piece, View, parts};
+use crate::spl::{Diagonal, Formula, Map, Tag};
 use crate::symbol::packing::Packing;
 use crate::table::{Origin, Source};
 use fftx_core::element::Element;
+use fftx_core::kind::Kind;
+use fftx_core::roots::root;
 use fftx_core::stencil::Parity;
 use itertools::Itertools;
 use std::sync::Arc;
@@ -39,13 +41,14 @@ pub fn tree(problem: Convolution, stages: &[Stage]) -> RuleTree {
     RuleTree { problem: Problem::Convolution(problem), rule, children }
 }
 
-pub(super) fn formula(expander: &mut Expander, tree: &RuleTree, origin: Origin) -> Formula {
+pub(super) fn formula(expander: &mut Expander, tree: &RuleTree, origin: Origin, ends: [End; 2]) -> Formula {
     let frames = [0, 1].map(|side| Frame::new(&tree.problem.extents(side), &expander.order));
     let is_pass = expander.is_pass;
-    Expansion { expander, root: parts(tree).0, origin, order: Vec::new() }.expand(tree, frames, is_pass, None)
+    Expansion { expander, root: stage_of(tree).0, origin, order: Vec::new(), ends: ends.map(Some) }
+        .expand(tree, frames, is_pass, None)
 }
 
-fn parts(tree: &RuleTree) -> (&Convolution, &Stage) {
+fn stage_of(tree: &RuleTree) -> (&Convolution, &Stage) {
     match (&tree.problem, &tree.rule) {
         (Problem::Convolution(problem), Rule::Split(stage) | Rule::Fuse(stage)) => (problem, stage),
         (problem, rule) => unreachable!("{rule:?} does not apply to {problem}"),
@@ -55,7 +58,7 @@ fn parts(tree: &RuleTree) -> (&Convolution, &Stage) {
 /// The positions of the whole axis, if `tree` is a last stage that can work in the array that it reads. That
 /// takes a third off what has to stay in the first cache.
 fn in_place(tree: &RuleTree) -> Option<Index> {
-    let (problem, stage) = parts(tree);
+    let (problem, stage) = stage_of(tree);
     let line = problem.axes[stage.axis].line()?;
     let is_aligned = line.input.start == 0 && line.output.start == 0;
     (tree.children.is_empty() && stage.radices.len() > 1 && is_aligned)
@@ -68,6 +71,8 @@ struct Expansion<'a> {
     origin: Origin,
     /// The axes of the stages so far.
     order: Vec<usize>,
+    /// The first stage takes these.
+    ends: [Option<End>; 2],
 }
 
 impl Expansion<'_> {
@@ -79,17 +84,21 @@ impl Expansion<'_> {
         is_pass: bool,
         room: Option<View>,
     ) -> Formula {
-        let (problem, stage) = parts(tree);
+        let (problem, stage) = stage_of(tree);
         let line = problem.axes[stage.axis].line().expect("a stage transforms its axis");
-        let buffer = room.map_or_else(|| Between::Own(self.expander.array(Memory::Local)), Between::InPlace);
+        let buffer = room.map_or_else(|| Between::Own(self.expander.between(false)), Between::InPlace);
         let [forward, inverse] = [0, 1].map(|side| {
-            let (window, transpose) =
-                ([line.input, line.output][side], self.expander.tiles(stage, side, problem.elements[side]));
-            self.expander.sweep(
-                stage,
-                &mut frames[side],
-                Start { line, window, sign: -1, transpose, buffer: buffer.clone(), is_pass },
-            )
+            let start = Start {
+                line,
+                window: [line.input, line.output][side],
+                kind: Kind::Dft,
+                element: Element::Complex,
+                end: self.ends[side].take(),
+                is_contiguous: stage.contiguous[side],
+                buffer: buffer.clone(),
+                is_pass,
+            };
+            self.expander.sweep(stage, &mut frames[side], start)
         });
         self.order.push(stage.axis);
         match tree.children.first() {
@@ -119,7 +128,11 @@ impl Expansion<'_> {
         let view = View::arranged(
             memory,
             Element::Complex,
-            &frames[0].arrangement(frames[1].indices.iter().copied().chain(longest), target),
+            &frames[0].arrangement(
+                frames[1].indices.iter().copied().chain(longest),
+                Element::Complex,
+                target,
+            ),
         );
         let [before, after] = frames.each_ref().map(|frame| Formula::Store(view.clone(), frame.all()));
         let cut = stage.slab.and_then(|size| {
@@ -147,36 +160,30 @@ impl Expansion<'_> {
     }
 
     /// The diagonal of the symbol, at the frequencies with these digits.
-    fn symbol(&self, digits: &[Vec<Index>], lanes: Option<&Digits>) -> Formula {
+    fn symbol(&self, digits: &[Vec<Index>], lanes: Option<&Map>) -> Formula {
         let line = |axis: &Axis<Parity>| {
             if let Axis::Line(line, parity) = *axis { (line, parity) } else { (Line::whole(1), Parity::None) }
         };
         let axes = self.root.axes.iter().map(line).collect_vec();
-        let is_top = |lanes: &&Digits| {
+        let is_top = |lanes: &&Map| {
             self.expander.target.is_simd() && digits[lanes.whole.var.axis()].first() == Some(&lanes.whole)
         };
         let top = lanes.filter(is_top).map(|lanes| (lanes.whole.var.axis(), lanes.whole.extent));
         let order = self.order.iter().copied().unique().collect_vec();
         let packing = Packing::new(&axes, self.root.symbol, &order, top);
-        let (len, element, part_stride, pieces) =
-            (packing.len, packing.element, packing.part_stride, packing.pieces(digits));
-        let mut view = View {
-            memory: Memory::Table(Arc::new(Source::Symbol(self.origin, packing))),
-            len,
-            element,
-            part_stride,
-            pieces,
-        };
+        let (len, element, part_stride) = (packing.len, packing.element, packing.part_stride);
+        let address = Index::new(b'a', 0, 0, len);
+        let map = Map { whole: address, digits: digits.concat(), arms: packing.arms(digits) };
+        let memory = Memory::Table(Arc::new(Source::Symbol(self.origin, packing)));
+        let parts = parts(memory, len, element, part_stride);
+        let mut view = View(vec![Piece { place: Affine::from(address).into(), parts }]).split(&map);
         if let Some(lanes) = lanes.filter(|lanes| digits.iter().flatten().contains(&lanes.whole)) {
-            view = view.split(lanes, false);
+            view = view.split(lanes);
         }
         let mut factors = vec![Formula::Diagonal(Diagonal::Table(view), false)];
         let odd_axes = axes.iter().filter(|axis| axis.1 == Parity::Odd).count() as i64;
         if odd_axes % 4 != 0 {
-            let table = Arrangement::new(&[], Element::Complex, None, |len| len);
-            let power_of_i =
-                Twiddle { period: 4, position: Affine::from(1), frequency: odd_axes.into(), table };
-            factors.push(Formula::Diagonal(Diagonal::Twiddle(power_of_i), false));
+            factors.push(Formula::Diagonal(Diagonal::Constant(root(odd_axes.into(), 4)), false));
         }
         Formula::Compose(factors)
     }

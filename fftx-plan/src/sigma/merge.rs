@@ -7,11 +7,12 @@
 use super::{Block, Nest};
 use crate::affine::{Index, Scope};
 use crate::spl::view::View;
-use crate::spl::{Diagonal, Digits, Formula};
+use crate::spl::{Diagonal, Formula, Map};
 
-/// The loops that apply `formula` to `from` and write to `to`. Each view comes with its indices.
-pub fn merge_loops(formula: &Formula, from: (View, Vec<Index>), to: (View, Vec<Index>)) -> Vec<Nest> {
-    lower(formula, Edge::new(from.0, from.1), Edge::new(to.0, to.1), &mut Scope::default())
+/// The loops that apply `formula` to `from` and write to `to`, inside loops over `outer`. Each view comes with its
+/// indices.
+pub fn merge_loops(formula: &Formula, [from, to]: [(View, Vec<Index>); 2], outer: &[Index]) -> Vec<Nest> {
+    lower(formula, Edge::new(from.0, from.1), Edge::new(to.0, to.1), &mut Scope::of(outer))
 }
 
 /// One end of a product: the memory there, seen through the factors that have been absorbed.
@@ -41,15 +42,15 @@ impl Edge {
         true
     }
 
-    fn split(&mut self, split: &Digits) {
-        self.view = self.view.split(split, true);
+    fn split(&mut self, split: &Map) {
+        self.view = self.view.split(split);
         self.indices.retain(|index| index.var != split.whole.var);
         self.indices.extend(&split.digits);
         for (diagonal, _) in &mut self.diagonals {
             if let Diagonal::Table(table) = diagonal
-                && table.pieces.iter().any(|piece| piece.address.coefficient(split.whole.var) != 0)
+                && table.mentions(split.whole.var)
             {
-                *table = table.split(split, false);
+                *table = table.commuted(split);
             }
         }
     }
@@ -59,12 +60,8 @@ impl Edge {
     }
 
     /// The view, without the guards that always hold.
-    fn simplified(&self, scope: &mut Scope) -> View {
-        fn within(view: &View, indices: &[Index], scope: &mut Scope) -> View {
-            let Some((index, rest)) = indices.split_first() else { return view.within(scope) };
-            scope.with(index.var, index.range(), |scope| within(view, rest, scope))
-        }
-        within(&self.view, &self.indices, scope)
+    fn simplified(&self, scope: &Scope) -> View {
+        self.view.within(&scope.and(&self.indices))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a formula is interpreted on: numbers, or the symbolic values of a block that is being built.
 
-use super::view::{Memory, Piece, View};
+use super::view::{Buffer, Memory, Place};
 use fftx_core::Complex64;
 use rustc_hash::FxHashMap;
 
@@ -66,7 +66,7 @@ pub enum Elementary {
     Cos,
 }
 
-/// Arithmetic with functions and memory. The guards and the sign of a piece are those that its scope left open.
+/// Arithmetic with functions and memory. The guards of a place are those that its scope left open.
 pub trait Machine: Arithmetic {
     /// The number `value`, which may have any size.
     fn constant(&mut self, value: f64) -> Self::Real;
@@ -77,10 +77,10 @@ pub trait Machine: Arithmetic {
     /// The value of `function` at a.
     fn elementary(&mut self, function: Elementary, a: Self::Real) -> Self::Real;
 
-    /// The real at `piece.address`, or 0 where a guard fails.
-    fn load(&mut self, view: &View, piece: Piece) -> Self::Real;
-    /// Writes to `piece.address`, unless a guard fails.
-    fn store(&mut self, view: &View, piece: Piece, value: Self::Real);
+    /// The real at `place.address`, or 0 where a guard fails.
+    fn load(&mut self, buffer: &Buffer, place: Place) -> Self::Real;
+    /// Writes to `place.address`, unless a guard fails.
+    fn store(&mut self, buffer: &Buffer, place: Place, value: Self::Real);
 }
 
 /// The machine that evaluates. Scratch that was never written reads as NaN.
@@ -137,11 +137,11 @@ impl Machine for Numbers {
         }
     }
 
-    fn load(&mut self, view: &View, piece: Piece) -> f64 {
-        self.array(&view.memory, view.len)[piece.address.constant as usize]
+    fn load(&mut self, buffer: &Buffer, place: Place) -> f64 {
+        self.array(&buffer.memory, buffer.len)[place.address.constant as usize]
     }
 
-    fn store(&mut self, view: &View, piece: Piece, value: f64) {
-        self.array(&view.memory, view.len)[piece.address.constant as usize] = value;
+    fn store(&mut self, buffer: &Buffer, place: Place, value: f64) {
+        self.array(&buffer.memory, buffer.len)[place.address.constant as usize] = value;
     }
 }

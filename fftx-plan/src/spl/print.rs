@@ -1,6 +1,6 @@
 //! Formulas as text. Products read from right to left, and from the bottom line to the top.
 
-use super::{Diagonal, Digits, Formula, SmallDft, Tag};
+use super::{Diagonal, Formula, Map, SmallDft, Tag};
 use crate::affine::Var;
 use itertools::Itertools;
 use std::fmt;
@@ -16,9 +16,10 @@ impl fmt::Display for Tag {
     }
 }
 
-impl fmt::Display for Digits {
+impl fmt::Display for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = {} of ({})", self.whole.var, self.window, self.digits.iter().join(", "))
+        let positions = self.arms.iter().map(|arm| &arm.position).join(" | ");
+        write!(f, "{} = {positions} of ({})", self.whole, self.digits.iter().join(", "))
     }
 }
 
@@ -29,9 +30,7 @@ impl Formula {
             Self::Compose(factors) => factors.iter().any(|factor| factor.mentions(var)),
             Self::Sum { body, .. } => body.mentions(var),
             Self::Diagonal(Diagonal::Twiddle(twiddle), _) => twiddle.table.address().coefficient(var) != 0,
-            Self::Diagonal(Diagonal::Table(view), _) => {
-                view.pieces.iter().any(|piece| piece.address.coefficient(var) != 0)
-            }
+            Self::Diagonal(Diagonal::Table(view), _) => view.mentions(var),
             _ => false,
         }
     }
@@ -60,20 +59,23 @@ impl Formula {
             Self::Gather(digits) => format!("Gather[{digits}]"),
             Self::Scatter(digits) => format!("Scatter[{digits}]"),
             Self::Store(view, indices) => {
-                format!("L[{}: {}]", view.memory, indices.iter().map(|index| index.var).join(" "))
+                format!("L[{}: {}]", view.memories(), indices.iter().map(|index| index.var).join(" "))
             }
             Self::Dft(SmallDft { from, to, sign }) => {
                 let (inverse, shift) =
                     (if *sign > 0 { "I" } else { "" }, if from.extent == to.extent { "" } else { "¼" });
                 format!("{inverse}DFT{shift}({})[{}→{}]", from.extent.min(to.extent), from.var, to.var)
             }
+            Self::Walsh([from, to]) => format!("WHT({})[{}→{}]", from.extent, from.var, to.var),
+            Self::Expression(expression, [from, to]) => format!("Map({expression})[{}→{}]", from.var, to.var),
             Self::Diagonal(diagonal, conjugate) => {
                 let star = if *conjugate { "*" } else { "" };
                 match diagonal {
                     Diagonal::Twiddle(t) => {
                         format!("T{star}({})[({})·({})]", t.period, t.position, t.frequency)
                     }
-                    Diagonal::Table(view) => format!("diag{star}({})", view.memory),
+                    Diagonal::Table(view) => format!("diag{star}({})", view.memories()),
+                    Diagonal::Constant(value) => format!("({value}){star}"),
                 }
             }
         }

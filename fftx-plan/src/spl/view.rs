@@ -1,10 +1,9 @@
-//! Index maps: where in memory the element with given indices lies.
+//! Views: where in memory the element with given indices lies.
 
-use super::Digits;
-use crate::affine::{Affine, Index, Scope};
+use super::map::{Map, scaled};
+use crate::affine::{Affine, Index, Scope, Var};
 use crate::table::Source;
 use fftx_core::element::Element;
-use fftx_core::layout::Layout;
 use itertools::Itertools;
 use std::fmt;
 use std::sync::Arc;
@@ -12,10 +11,10 @@ use std::sync::Arc;
 /// An array of reals that a program uses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
-    /// The caller's input, which is only read.
-    Input,
-    /// The caller's output.
-    Output,
+    /// An input of the caller's, by the [number of its address](fftx_core::layout::Arrays). It is only read.
+    Input(usize),
+    /// An output of the caller's, by the number of its address.
+    Output(usize),
     /// Scratch, by its number, that carries values from one pass to the next.
     Scratch(usize),
     /// Scratch, by its number, of which each thread or GPU block has its own.
@@ -27,8 +26,8 @@ pub enum Memory {
 impl fmt::Display for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Input => write!(f, "input"),
-            Self::Output => write!(f, "output"),
+            Self::Input(number) => write!(f, "input{number}"),
+            Self::Output(number) => write!(f, "output{number}"),
             Self::Scratch(number) => write!(f, "scratch{number}"),
             Self::Local(number) => write!(f, "local{number}"),
             Self::Table(source) => f.write_str(source.name()),
@@ -75,25 +74,45 @@ impl Arrangement {
     }
 }
 
-/// One affine part of a view.
+/// An array of reals, with its size.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Piece {
-    /// The piece applies where all of these are at least 0.
-    pub guards: Vec<Affine>,
-    /// The address of the real part.
-    pub address: Affine,
-    /// Whether memory holds the negative of the value.
-    pub negated: bool,
+pub struct Buffer {
+    /// What it is for.
+    pub memory: Memory,
+    /// The number of reals.
+    pub len: usize,
+    /// Whether it holds complex values, each as two neighbouring reals.
+    pub interleaved: bool,
 }
 
-impl From<Affine> for Piece {
+/// Where one part of a value is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// The array.
+    pub buffer: Buffer,
+    /// What is added to the address of the piece.
+    pub offset: i64,
+    /// What a read or a write multiplies by.
+    pub factor: f64,
+}
+
+/// An address, which counts only where all of the guards are at least 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// The guards.
+    pub guards: Vec<Affine>,
+    /// The address, in reals.
+    pub address: Affine,
+}
+
+impl From<Affine> for Place {
     fn from(address: Affine) -> Self {
-        Self { guards: Vec::new(), address, negated: false }
+        Self { guards: Vec::new(), address }
     }
 }
 
-impl Piece {
-    /// The piece within `scope`, without the guards that hold there; `None` if one fails.
+impl Place {
+    /// The place within `scope`, without the guards that hold there; `None` if one fails.
     pub fn within(&self, scope: &Scope) -> Option<Self> {
         let mut guards = Vec::new();
         for guard in &self.guards {
@@ -103,48 +122,36 @@ impl Piece {
                 None => guards.push(scope.bind(guard)),
             }
         }
-        Some(Self { guards, address: scope.bind(&self.address), negated: self.negated })
+        Some(Self { guards, address: scope.bind(&self.address) })
     }
 }
 
-/// A piecewise affine map from indices to memory. Where no piece applies, a read gives 0 and a write is dropped.
+/// One affine part of a view.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
-    /// The array.
-    pub memory: Memory,
-    /// The number of reals in it.
-    pub len: usize,
-    /// The type of the elements. A real view reads an imaginary part as 0, and does not write it.
-    pub element: Element,
-    /// The distance from a real part to its imaginary part.
-    pub part_stride: usize,
-    /// The pieces, which do not overlap.
-    pub pieces: Vec<Piece>,
+pub struct Piece {
+    /// Where it applies, and its address.
+    pub place: Place,
+    /// The real and the imaginary part. One that is missing reads as 0, and is not written.
+    pub parts: [Option<Part>; 2],
+}
+
+/// A piecewise affine map from indices to memory. A read adds up the pieces that apply, and a write goes to all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View(pub Vec<Piece>);
+
+/// The parts of elements that lie in `len` reals of `memory`.
+pub fn parts(memory: Memory, len: usize, element: Element, part_stride: usize) -> [Option<Part>; 2] {
+    let buffer = Buffer { memory, len, interleaved: element == Element::Complex && part_stride == 1 };
+    let part =
+        |part: usize| Part { buffer: buffer.clone(), offset: (part * part_stride) as i64, factor: 1.0 };
+    [0, 1].map(|at| (at < element.parts()).then(|| part(at)))
 }
 
 impl View {
     /// All of `memory`, laid out by `arrangement`.
     pub fn arranged(memory: Memory, element: Element, arrangement: &Arrangement) -> Self {
-        let Arrangement { len, part_stride, .. } = *arrangement;
-        Self { memory, len, element, part_stride, pieces: vec![arrangement.address().into()] }
-    }
-
-    /// An array by the [positions](Index::position) on its axes, which are returned too.
-    pub fn of_array(memory: Memory, layout: &Layout) -> (Self, Vec<Index>) {
-        let positions = Self::positions(&layout.extents);
-        let terms =
-            positions.iter().zip(&layout.strides).map(|(&index, &stride)| Affine::from(index) * stride);
-        let address = terms.fold(Affine::from(layout.origin() as i64), |sum, term| sum + term);
-        (
-            Self {
-                memory,
-                len: layout.span(),
-                element: layout.element,
-                part_stride: 1,
-                pieces: vec![address.into()],
-            },
-            positions,
-        )
+        let parts = parts(memory, arrangement.len, element, arrangement.part_stride);
+        Self(vec![Piece { place: arrangement.address().into(), parts }])
     }
 
     /// The position index of each axis.
@@ -152,39 +159,78 @@ impl View {
         extents.iter().enumerate().map(|(axis, &extent)| Index::position(axis, extent)).collect()
     }
 
-    /// The same memory by the digits of one index. `signed` applies the signs of a negacyclic wrap.
-    pub fn split(&self, split: &Digits, signed: bool) -> Self {
-        let var = split.whole.var;
-        let pieces = self.pieces.iter().cartesian_product(split.shifts()).map(|(piece, (shift, negated))| {
-            let whole = Affine::number(&split.digits) + shift;
-            let inside = [whole.clone(), Affine::from(split.window.len as i64 - 1) - whole.clone()];
+    /// The view whose value at each value of `index` is that of one of `views`.
+    pub fn stacked(views: Vec<Self>, index: Index) -> Self {
+        let pieces = (0..).zip(views).flat_map(|(at, view): (i64, Self)| {
+            view.0.into_iter().map(move |mut piece| {
+                piece.place.guards.splice(0..0, [Affine::from(index) - at, Affine::from(at) - index]);
+                piece
+            })
+        });
+        Self(pieces.collect())
+    }
+
+    /// Whether the value depends on `var`.
+    pub fn mentions(&self, var: Var) -> bool {
+        self.0.iter().any(|piece| piece.place.address.coefficient(var) != 0)
+    }
+
+    /// The same memory, seen through `map`.
+    pub fn split(&self, map: &Map) -> Self {
+        let pieces = self.0.iter().cartesian_product(&map.arms).map(|(Piece { place, parts }, arm)| {
+            let substitute = |expression: &Affine| expression.substitute(map.whole.var, &arm.position);
+            let guards = place.guards.iter().map(substitute).chain(arm.guards.iter().cloned()).collect();
+            let part = |(at, factor): (usize, f64)| {
+                parts[at].clone().map(|part| Part { factor: part.factor * factor, ..part })
+            };
             Piece {
-                guards: piece
-                    .guards
-                    .iter()
-                    .map(|guard| guard.substitute(var, &whole))
-                    .chain(inside)
-                    .collect(),
-                address: piece.address.substitute(var, &whole),
-                negated: piece.negated ^ (negated && signed),
+                place: Place { guards, address: substitute(&place.address) },
+                parts: arm.parts.map(|entry| entry.and_then(part)),
             }
         });
-        Self { pieces: pieces.collect(), ..self.clone() }
+        Self(pieces.filter(|piece| piece.parts.iter().any(Option::is_some)).collect())
+    }
+
+    /// The diagonal that does among the digits of `map` what this one does on its whole index. Each value of the
+    /// digits must have at most one arm, which may scale or conjugate.
+    pub fn commuted(&self, map: &Map) -> Self {
+        let mut map = map.clone();
+        for arm in &mut map.arms {
+            let [Some((0, factor)), Some((1, _))] = arm.parts else {
+                unreachable!("{arm:?} mixes the parts")
+            };
+            arm.parts = scaled(arm.parts, factor.recip());
+        }
+        self.split(&map)
     }
 
     /// The view without what `scope` decides.
     pub fn within(&self, scope: &Scope) -> Self {
-        Self { pieces: self.pieces.iter().filter_map(|piece| piece.within(scope)).collect(), ..self.clone() }
+        let within =
+            |piece: &Piece| Some(Piece { place: piece.place.within(scope)?, parts: piece.parts.clone() });
+        Self(self.0.iter().filter_map(within).collect())
+    }
+
+    /// The arrays that it touches, as text.
+    pub fn memories(&self) -> String {
+        let parts = self.0.iter().flat_map(|piece| piece.parts.iter().flatten());
+        parts.map(|part| part.buffer.memory.to_string()).unique().join(", ")
     }
 }
 
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pieces = self.pieces.iter().map(|piece| {
-            let guards = piece.guards.iter().map(|guard| format!("{guard} ≥ 0")).join(", ");
-            let (sign, condition) =
-                (if piece.negated { "−" } else { "" }, if guards.is_empty() { "" } else { " if " });
-            format!("{sign}{}[{}]{condition}{guards}", self.memory, piece.address)
+        let mut pieces = self.0.iter().map(|Piece { place, parts }| {
+            let part = |Part { buffer, offset, factor }: &Part| {
+                let factor = if *factor == 1.0 { String::new() } else { format!("{factor}·") };
+                format!("{factor}{}[{}]", buffer.memory, place.address.clone() + *offset)
+            };
+            let value = match parts {
+                [Some(re), None] => part(re),
+                _ => format!("({})", parts.iter().map(|at| at.as_ref().map_or("0".into(), part)).join(", ")),
+            };
+            let guards = place.guards.iter().map(|guard| format!("{guard} ≥ 0")).join(", ");
+            format!("{value}{}{guards}", if guards.is_empty() { "" } else { " if " })
         });
         f.write_str(&pieces.join(" | "))
     }

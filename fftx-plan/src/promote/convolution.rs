@@ -1,0 +1,190 @@
+//! The promotion rule for convolutions:
+//!
+//! ```text
+//! IDFT · Diag(symbol) · DFT → IOPrunedMDRConv, whose kernel is IDFT(symbol)
+//! ```
+
+use super::simplify::Nodes;
+use super::transform;
+use crate::symbol::kernel::Kernel;
+use crate::symbol::real_space;
+use crate::table::Engine;
+use fftx_core::element::Element;
+use fftx_core::function::Function;
+use fftx_core::geometry::Domain;
+use fftx_core::graph::{Field, Node, NodeId, Operation, Table};
+use fftx_core::memory::Reals;
+use fftx_core::{Complex64, Result};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+/// A transform, multiplications by constants, and another transform. Nothing else uses what lies between.
+#[derive(Debug)]
+pub struct Chain {
+    pub forward: NodeId,
+    pub inverse: NodeId,
+    /// The last product.
+    spectrum: NodeId,
+    factors: Vec<NodeId>,
+}
+
+impl Nodes {
+    /// The chain that ends at `inverse`. `users` counts the uses of each node, and `is_constant` marks those that
+    /// are pointwise functions of tables.
+    pub fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
+        let skip = |mut id: NodeId, is_skipped: fn(&Operation) -> bool| {
+            while users[id] == 1 && is_skipped(&self.list[id].operation) {
+                id = self.list[id].operands[0];
+            }
+            id
+        };
+        let Node { operation: Operation::Dft { .. }, operands, .. } = &self.list[inverse] else {
+            return None;
+        };
+        let spectrum = skip(operands[0], |operation| matches!(operation, Operation::ZeroEmbed));
+        let (mut id, mut factors) = (spectrum, Vec::new());
+        while let Node { operation: Operation::Function(Function::Multiply), operands, field } =
+            &self.list[id]
+            && let Some(side) = (0..2).find(|&side| is_constant[operands[side]])
+            && users[id] == 1
+            && self.list[operands[1 - side]].field.domain == field.domain
+        {
+            factors.push(operands[side]);
+            id = operands[1 - side];
+        }
+        let forward =
+            skip(id, |operation| matches!(operation, Operation::Extract(by) if by.iter().all(|&by| by == 1)));
+        let is_transform = matches!(self.list[forward].operation, Operation::Dft { .. });
+        (is_transform && users[forward] == 1 && !factors.is_empty()).then_some(Chain {
+            forward,
+            inverse,
+            spectrum,
+            factors,
+        })
+    }
+
+    /// The symbol of `chain`, or why it is better left as it is. Its input and output are pruned to `boxes`.
+    pub fn symbol(&self, chain: &Chain, boxes: [&Domain; 2]) -> Result<std::result::Result<Table, String>> {
+        if let Some(reason) = self.obstacle(chain, boxes) {
+            return Ok(Err(reason));
+        }
+        let (mut known, domain) = (FxHashMap::default(), &self.list[chain.spectrum].field.domain);
+        let factors: Vec<Table> =
+            chain.factors.iter().map(|&id| self.tabulate(id, &mut known)).try_collect()?;
+        drop(known);
+        let mut symbol = factors[0].clone();
+        for factor in &factors[1..] {
+            let field = Field { domain: domain.clone(), element: Element::Complex };
+            symbol = apply(Function::Multiply, &[&symbol, factor], &field)?;
+        }
+        if symbol.field.domain != *domain {
+            symbol =
+                apply(Function::ToComplex, &[&symbol], &Field { domain: domain.clone(), ..symbol.field })?;
+        }
+        Ok(if !symbol.values.is_finite() {
+            Err("the symbol is not finite".into())
+        } else if real_space::has_spikes(&symbol) {
+            Err("a few values of the symbol dwarf the rest, which real space would round away".into())
+        } else {
+            Ok(symbol)
+        })
+    }
+
+    fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
+        let (
+            Operation::Dft { kinds, transform, .. },
+            Operation::Dft { kinds: back_kinds, transform: back, .. },
+        ) = (&self.list[chain.forward].operation, &self.list[chain.inverse].operation)
+        else {
+            unreachable!("a chain lies between transforms")
+        };
+        if self.list[chain.forward].field.element == Element::Real {
+            return Some("the first transform keeps only real parts".into());
+        }
+        if transform != back {
+            return Some(format!("the transform boxes {transform} and {back} differ"));
+        }
+        if let Some(kind) = kinds.iter().chain(back_kinds).find(|kind| kind.sign().is_none()) {
+            return Some(format!("an axis is {kind:?}"));
+        }
+        if let Some(axis) =
+            (0..kinds.len()).find(|&at| kinds[at] == back_kinds[at] && transform.extent(at) > 2)
+        {
+            return Some(format!("both transforms are {:?} on axis {axis}", kinds[axis]));
+        }
+        let spectrum = &self.list[chain.spectrum].field.domain;
+        let is_stored = |&id: &NodeId| matches!(&self.list[id].operation, Operation::Table(table) if table.field.domain == *spectrum);
+        let is_pruned = boxes.iter().any(|part| 2 * part.size() <= transform.size());
+        (!is_pruned && !chain.factors.iter().any(is_stored))
+            .then(|| "little is pruned, and the symbol is cheaper to compute than to store".into())
+    }
+
+    /// The values of a constant node.
+    fn tabulate(&self, id: NodeId, known: &mut FxHashMap<NodeId, Table>) -> Result<Table> {
+        for id in self.inlined(&[id], |id| known.contains_key(&id)) {
+            let Node { operation, operands, field } = &self.list[id];
+            let table = match operation {
+                Operation::Table(table) => table.clone(),
+                Operation::Constant(value) => fill(field, |_| *value)?,
+                Operation::Function(function) => {
+                    apply(*function, &operands.iter().map(|id| &known[id]).collect_vec(), field)?
+                }
+                _ => unreachable!("{operation} is not constant"),
+            };
+            known.insert(id, table);
+        }
+        Ok(known[&id].clone())
+    }
+
+    /// The kernel of `symbol`: the inverse transform of `chain` takes it to real space, whatever its box and kinds.
+    pub fn kernel(
+        &self,
+        chain: &Chain,
+        symbol: &Table,
+        ends: [&Field; 2],
+        engine: &dyn Engine,
+    ) -> Result<Kernel> {
+        let operation = &self.list[chain.inverse].operation;
+        let Operation::Dft { transform: whole, .. } = operation else {
+            unreachable!("{operation} is no transform")
+        };
+        let element = if ends.iter().all(|end| end.element == Element::Real) {
+            Element::Real
+        } else {
+            Element::Complex
+        };
+        let period = Field { domain: whole.clone(), element };
+        let to_real_space = transform(operation, [&symbol.field, &period], &vec![1; whole.rank()]);
+        real_space::kernel(symbol, to_real_space, ends.map(|end| &end.domain), engine)
+    }
+}
+
+/// The table whose value at each row-major position is `value(position)`.
+fn fill(field: &Field, mut value: impl FnMut(usize) -> Complex64) -> Result<Table> {
+    let parts = field.element.parts();
+    let mut values = Reals::zeros("the symbol", field.domain.size() * parts)?;
+    for (at, slot) in values.chunks_exact_mut(parts).enumerate() {
+        let value = value(at);
+        slot.copy_from_slice(&[value.re, value.im][..parts]);
+    }
+    Ok(Table { field: field.clone(), values: values.into() })
+}
+
+fn apply(function: Function, operands: &[&Table], field: &Field) -> Result<Table> {
+    let extents = field.domain.extents();
+    let own = operands.iter().map(|table| table.field.domain.extents()).collect_vec();
+    let (mut point, mut x) = (vec![0; extents.len()], vec![Complex64::ZERO; operands.len()]);
+    fill(field, |_| {
+        for ((x, table), own) in x.iter_mut().zip(operands).zip(&own) {
+            let at = point.iter().zip(own).fold(0, |at, (&i, &extent)| at * extent + (extent - 1).min(i));
+            *x = table.field.element.read(&table.values, at);
+        }
+        for (i, &extent) in point.iter_mut().zip(&extents).rev() {
+            *i = if *i + 1 == extent { 0 } else { *i + 1 };
+            if *i > 0 {
+                break;
+            }
+        }
+        function.apply(&x)
+    })
+}

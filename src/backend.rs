@@ -1,141 +1,132 @@
-//! A plan on one back end: its constants, its scratch, and a program for each pair of layouts that it has met.
+//! A graph on one back end: its programs, and the scratch that they share.
 
-use crate::generator::{Generator, Host, dense};
-use crate::{Context, Counts, Device, Result};
-use fftx_core::element::Precision;
-use fftx_core::graph::Graph;
-use fftx_core::layout::Layout;
-use fftx_cuda::Gpu;
-use fftx_plan::problem::Problem;
+use crate::arrays::{Argument, Form, Operands};
+use crate::generator::{Compiler, Cuda};
+use crate::programs::{Programs, Source};
+use crate::signature::Signature;
+use crate::staging::with_dense;
+use crate::{Counts, Error, Graph, Result, Stream};
 use fftx_plan::problem::promote::promote;
 use fftx_plan::table::Constants;
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-/// What makes code. Plans that share it share their code.
-pub struct Compiler {
-    pub host: Host,
-    pub cuda: Option<(Arc<Gpu>, Generator<fftx_cuda::Code>)>,
+/// What runs a graph.
+enum Backend {
+    Cpu(Programs<fftx_cpu::Executable>, fftx_cpu::Workspaces),
+    Cuda(Programs<fftx_cuda::Executable>, Arc<fftx_cuda::Workspace>, Arc<Cuda>),
 }
 
-impl Compiler {
-    pub fn new(context: &Context) -> Result<Self> {
-        let host = Host::new(context)?;
-        let Device::Cuda(ordinal) = context.device else { return Ok(Self { host, cuda: None }) };
-        let gpu = Gpu::open(ordinal)?;
-        fftx_cuda::nvrtc::version()?;
-        let device = gpu.clone();
-        let generator = Generator::new(context, gpu.processor, move |program| {
-            fftx_cuda::Code::generate(program, &device)
-        });
-        Ok(Self { host, cuda: Some((gpu, generator)) })
-    }
-}
-
-/// A program for one pair of layouts, with the scratch that all the programs of its plan share.
-pub enum Executable {
-    Cpu(fftx_cpu::Executable, Arc<fftx_cpu::Workspaces>),
-    Cuda(fftx_cuda::Executable, Arc<fftx_cuda::Workspace>),
-}
-
-impl Drop for Executable {
-    fn drop(&mut self) {
-        if let Self::Cuda(_, workspace) = self {
-            // A run may still be using the tables. If the wait fails, the device has stopped.
-            let _ = workspace.wait();
-        }
-    }
-}
-
-struct State {
-    problems: Vec<Problem>,
-    constants: Constants,
-    executables: HashMap<[Layout; 2], Arc<Executable>>,
-    /// Whether the only program is the one for dense arrays, and it has not run.
-    is_fresh: bool,
-}
-
-pub struct Backend {
+/// All that the clones of a compiled graph share.
+pub struct Runtime {
+    pub signature: Signature,
     pub compiler: Arc<Compiler>,
-    /// The work of a run on dense arrays, and the threads that it takes.
+    /// The work of a run on dense arrays.
     pub counts: Counts,
+    /// The threads that such a run takes.
     pub threads: usize,
-    precision: Precision,
-    state: Mutex<State>,
-    workspaces: Arc<fftx_cpu::Workspaces>,
-    device_workspace: Option<Arc<fftx_cuda::Workspace>>,
+    backend: Backend,
 }
 
-impl Backend {
-    /// Compiles `graph` for dense row-major arrays, which fixes the lengths of its convolutions.
-    pub fn new(compiler: Arc<Compiler>, graph: &Graph, precision: Precision) -> Result<Self> {
-        let promoted = promote(graph, &compiler.host)?;
-        let layouts = dense(&promoted.problems);
-        let device_workspace =
-            compiler.cuda.as_ref().map(|(gpu, _)| fftx_cuda::Workspace::new(gpu)).transpose()?.map(Arc::new);
-        let state = Mutex::new(State {
-            problems: promoted.problems,
-            constants: Constants::new(promoted.data),
-            executables: HashMap::new(),
-            is_fresh: false,
-        });
-        let mut backend = Self {
-            compiler,
-            counts: Counts::default(),
-            threads: 1,
-            precision,
-            state,
-            workspaces: Arc::default(),
-            device_workspace,
+impl Runtime {
+    /// Compiles `graph` for dense row-major arrays.
+    pub fn new(compiler: Arc<Compiler>, graph: &Graph) -> Result<Self> {
+        graph.check_outputs()?;
+        let (signature, promoted) = (Signature::of(graph), promote(graph, &compiler.host)?);
+        let mut source = Source { network: promoted.network, constants: Constants::new(promoted.data) };
+        let (dense, arrays) = (&signature.dense, signature.arrays(&signature.dense)?);
+        let (counts, threads, backend) = match &compiler.cuda {
+            None => {
+                let workspaces = fftx_cpu::Workspaces::default();
+                let first = compiler.host.executable(&mut source, &arrays, signature.precision)?;
+                first.reserve(&workspaces)?;
+                let (counts, threads) = (first.code().program().counts(), first.threads());
+                (counts, threads, Backend::Cpu(Programs::new(source, dense, first), workspaces))
+            }
+            Some(cuda) => {
+                let workspace = Arc::new(fftx_cuda::Workspace::new(&cuda.gpu)?);
+                let first = cuda.executable(&mut source, &arrays, signature.precision, &compiler.host, &workspace)?;
+                let counts = first.code().program().counts();
+                (counts, 1, Backend::Cuda(Programs::new(source, dense, first), workspace, cuda.clone()))
+            }
         };
-        (backend.counts, backend.threads) = match &*backend.executable(&layouts)? {
-            Executable::Cpu(executable, _) => (executable.code().program().counts(), executable.threads()),
-            Executable::Cuda(executable, _) => (executable.code().program().counts(), 1),
-        };
-        backend.state().is_fresh = true;
-        Ok(backend)
+        Ok(Self { signature, compiler, counts, threads, backend })
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    /// What runs the graph, in a few words.
+    pub fn describe(&self) -> String {
+        match &self.backend {
+            Backend::Cpu(..) => format!("CPU, {} route", self.compiler.host.route),
+            Backend::Cuda(.., cuda) => format!("CUDA on {} (sm_{})", cuda.gpu.name, cuda.gpu.architecture),
+        }
     }
 
-    /// The program for arrays with these layouts.
-    pub fn executable(&self, layouts: &[Layout; 2]) -> Result<Arc<Executable>> {
-        let mut state = self.state();
-        let is_fresh = std::mem::take(&mut state.is_fresh);
-        if let Some(executable) = state.executables.get(layouts) {
-            return Ok(executable.clone());
+    /// Runs on arrays in the host's memory. Every call on such arrays comes here.
+    ///
+    /// # Safety
+    /// `operands` must be arrays of the signature's boxes and types. An output may overlap only the inputs whose forms
+    /// name it, and nothing else may write to any array, or read an output, meanwhile.
+    #[inline]
+    pub unsafe fn run(&self, operands: Operands<'_>) -> Result<()> {
+        let (Self { signature, compiler, .. }, Operands { forms, inputs, outputs }) = (self, operands);
+        match &self.backend {
+            Backend::Cpu(programs, workspaces) => programs.with(
+                forms,
+                |source| compiler.host.executable(source, &signature.arrays(forms)?, signature.precision),
+                // SAFETY: the program is for these forms, and the caller vouches for the arrays.
+                |executable| unsafe { executable.run(inputs, outputs, workspaces) },
+            ),
+            // SAFETY: by the caller's promise.
+            Backend::Cuda(..) => unsafe { self.run_through_device(operands) },
         }
-        if is_fresh {
-            // A caller who never has dense arrays should not pay for a symbol that is packed for them.
-            state.executables.clear();
-        }
-        let (host, State { problems, constants, executables, .. }) = (&self.compiler.host, &mut *state);
-        let executable = match (&self.compiler.cuda, &self.device_workspace) {
-            (Some((gpu, generator)), Some(workspace)) => {
-                let code;
-                (code, *problems) = generator.generate(problems, layouts, self.precision)?;
-                if constants.needs_symbols() {
-                    // Refuse now, and not after the host has spent its time on the symbol.
-                    let Counts { scratch_bytes, table_bytes, .. } = code.program().counts();
-                    gpu.require(
-                        "the plan, for its symbol and scratch,",
-                        scratch_bytes as f64 + table_bytes as f64,
-                    )?;
+    }
+
+    /// [`run`](Self::run) on `arguments`, which have the same contract.
+    pub unsafe fn run_arguments(&self, arguments: &[Argument]) -> Result<()> {
+        // SAFETY: by the caller's promise.
+        Operands::with(arguments, self.signature.inputs, |operands| unsafe { self.run(operands) })
+    }
+
+    #[inline(never)]
+    unsafe fn run_through_device(&self, operands: Operands<'_>) -> Result<()> {
+        let (signature, arrays) = (&self.signature, self.signature.arrays(operands.forms)?);
+        // SAFETY: the caller vouches for the arrays.
+        self.with_device_program(&signature.dense, |executable| unsafe {
+            with_dense(&arrays, signature.precision, operands, |from, to| executable.run_from_host(from, to))
+        })
+    }
+
+    /// Queues a run on arrays in the GPU's memory.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run), until the run ends. `stream` must be a live stream of the device's primary context.
+    pub unsafe fn run_on_device(&self, arguments: &[Argument], stream: Stream) -> Result<()> {
+        let (mut scalars, mut number) = (Vec::new(), 0);
+        for argument in arguments {
+            number += match argument {
+                Argument::Array(placed) => placed.addresses().len(),
+                Argument::Scalar(bytes) => {
+                    scalars.push((number, bytemuck::cast(*bytes)));
+                    1
                 }
-                let tables = constants.tables(code.program(), host)?;
-                Executable::Cuda(fftx_cuda::Executable::new(code, tables, workspace)?, workspace.clone())
-            }
-            _ => {
-                let code;
-                (code, *problems) = host.generator.generate(problems, layouts, self.precision)?;
-                let tables = constants.tables(code.program(), host)?;
-                let executable = fftx_cpu::Executable::new(code, tables, host.threads)?;
-                executable.reserve(&self.workspaces)?;
-                Executable::Cpu(executable, self.workspaces.clone())
-            }
+            };
+        }
+        Operands::with(arguments, self.signature.inputs, |Operands { forms, inputs, outputs }| {
+            // SAFETY: the program is for these forms, and the caller vouches for the rest.
+            self.with_device_program(forms, |executable| unsafe { executable.run(inputs, &scalars, outputs, stream) })
+        })
+    }
+
+    fn with_device_program(
+        &self,
+        forms: &[Form],
+        run: impl FnOnce(&fftx_cuda::Executable) -> Result<()>,
+    ) -> Result<()> {
+        let Backend::Cuda(programs, workspace, cuda) = &self.backend else {
+            return Err(Error::Invalid("the plan was compiled for the CPU: use a context with Device::Cuda".into()));
         };
-        Ok(executables.entry(layouts.clone()).or_insert(Arc::new(executable)).clone())
+        let (signature, host) = (&self.signature, &self.compiler.host);
+        let make =
+            |source: &mut Source| cuda.executable(source, &signature.arrays(forms)?, signature.precision, host, workspace);
+        programs.with(forms, make, run)
     }
 }

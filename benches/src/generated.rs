@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::report::{Setup, milliseconds};
 use fftx::ndarray::{ArrayView3, ArrayViewMut3};
-use fftx::{Compiled, Context, DeviceArray, Plan, Scalar, Stream};
+use fftx::{Compiled, Context, RawArray, Plan, Scalar, Stream};
 use std::time::Instant;
 
 /// A compiled plan, on dense row-major arrays of reals.
@@ -28,7 +28,7 @@ impl<In: Scalar, Out: Scalar> Code for Typed<In, Out> {
     }
 
     unsafe fn queue(&self, arrays: [u64; 2], stream: Stream) -> Result<()> {
-        let [input, output] = arrays.map(DeviceArray::dense);
+        let [input, output] = arrays.map(RawArray::dense);
         // SAFETY: by the caller's promise.
         Ok(unsafe { self.compiled.run_on_device(input, output, stream) }?)
     }

@@ -5,9 +5,11 @@ mod library;
 mod route;
 mod run;
 mod threads;
+mod workspaces;
 mod x86;
 
 pub use code::Code;
 pub use route::Route;
-pub use run::{Executable, Workspaces};
+pub use run::Executable;
+pub use workspaces::Workspaces;
 pub use threads::{MAX_THREADS, default_threads};

@@ -1,99 +1,90 @@
-//! Code with its tables, and the scratch that it runs in.
+//! Code with its tables, and where its buffers lie during a run.
 
+use crate::code::Function;
+use crate::workspaces::{self, OWN_LEN, Workspaces};
 use crate::{Code, threads};
 use fftx_core::Result;
 use fftx_core::memory::Reals;
 use fftx_plan::affine::volume;
-use fftx_plan::kernel::arena::Arena;
+use fftx_plan::kernel::Buffer;
 use fftx_plan::spl::view::Memory;
 use smallvec::SmallVec;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// The arithmetic instructions that repay waking one more thread.
 const WORK_FOR_A_THREAD: f64 = 200_000.0;
 
-/// Scratch that is not in use. Each call takes one array, so calls may overlap.
-#[derive(Debug, Default)]
-pub struct Workspaces(Mutex<Vec<Reals>>);
-
-impl Workspaces {
-    fn with<T>(&self, len: usize, body: impl FnOnce(&mut [f64]) -> Result<T>) -> Result<T> {
-        let spare = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let fitting = spare().pop().filter(|workspace| workspace.len() >= len);
-        let mut workspace = fitting.map_or_else(|| Reals::zeros("the plan's scratch", len), Ok)?;
-        let result = body(&mut workspace);
-        spare().push(workspace);
-        result
-    }
-}
-
 /// Where a buffer lies during a run.
 #[derive(Clone, Copy)]
 enum Place {
-    Input,
-    Output,
+    Input(usize),
+    Output(usize),
     /// At this byte of the workspace.
     Shared(usize),
     /// At this byte of a worker's part of the workspace.
     Local(usize),
-    /// The table with this number.
+    /// At this address.
     Table(usize),
+}
+
+/// All that it takes to run the tasks of a pass.
+struct Pass {
+    function: Function,
+    places: Vec<Place>,
+    /// The extent of each of a task's indices.
+    extents: Vec<i64>,
 }
 
 /// A program that is ready to run.
 pub struct Executable {
     code: Arc<Code>,
-    tables: Vec<Arc<Reals>>,
-    /// For each pass, the place of each buffer.
-    places: Vec<Vec<Place>>,
+    _tables: Vec<Arc<Reals>>,
+    passes: Vec<Pass>,
     tasks: Vec<usize>,
     shared_bytes: usize,
     local_bytes: usize,
+    workspace_len: usize,
     workers: usize,
     limit: usize,
 }
 
-/// The addresses of one run. The tasks of a pass write disjoint parts of them.
-struct Addresses([*mut u8; 3]);
-
-// SAFETY: workers write through these addresses only in disjoint tasks, and passes are ordered by `threads::run`.
-unsafe impl Sync for Addresses {}
+/// The addresses of one run.
+#[derive(Clone, Copy)]
+struct Addresses<'a> {
+    inputs: &'a [usize],
+    outputs: &'a [usize],
+    workspace: usize,
+}
 
 impl Executable {
     /// `tables` are those of the program's buffers, in order. At most `threads` threads are used.
     pub fn new(code: Arc<Code>, tables: Vec<Arc<Reals>>, threads: usize) -> Result<Self> {
         let program = &code.program;
         program.check_tables(&tables)?;
-        let real = program.target.precision.bytes();
-        let Arena { starts: shared, len: shared_len, .. } = program.scratch();
-        let (mut places, mut local_bytes) = (Vec::new(), 0);
-        for pass in &program.passes {
-            let Arena { starts: local, len, .. } = program.local(pass);
-            let place = |(at, buffer): (usize, &fftx_plan::kernel::Buffer)| match buffer.memory {
-                Memory::Input => Place::Input,
-                Memory::Output => Place::Output,
-                Memory::Scratch(_) => Place::Shared(shared[at] * real),
-                Memory::Local(_) => Place::Local(local[at] * real),
-                Memory::Table(_) => Place::Table(program.table_number(at)),
+        let (real, shared) = (program.target.precision.bytes(), program.scratch());
+        let (mut passes, mut local_bytes) = (Vec::new(), 0);
+        for (pass, &function) in program.passes.iter().zip(&code.functions) {
+            let local = program.local(pass);
+            let place = |(at, buffer): (usize, &Buffer)| match buffer.memory {
+                Memory::Input(number) => Place::Input(number),
+                Memory::Output(number) => Place::Output(number),
+                Memory::Scratch(_) => Place::Shared(shared.starts[at] * real),
+                Memory::Local(_) => Place::Local(local.starts[at] * real),
+                Memory::Table(_) => Place::Table(tables[program.table_number(at)].as_ptr().expose_provenance()),
             };
-            places.push(program.buffers.iter().enumerate().map(place).collect());
+            let places = program.buffers.iter().enumerate().map(place).collect();
+            let extents = pass.tasks.iter().map(|index| index.extent as i64).collect();
+            passes.push(Pass { function, places, extents });
             // A page between workers keeps each core's prefetcher out of its neighbour's lines.
-            local_bytes = local_bytes.max((len * real).next_multiple_of(4096) + 4096);
+            local_bytes = local_bytes.max((local.len * real).next_multiple_of(4096) + 4096);
         }
         let tasks: Vec<usize> = program.passes.iter().map(|pass| volume(&pass.tasks)).collect();
         let useful = ((program.counts().instructions / WORK_FOR_A_THREAD) as usize)
             .min(tasks.iter().copied().max().unwrap_or(1));
-        Ok(Self {
-            tables,
-            places,
-            tasks,
-            shared_bytes: shared_len * real,
-            local_bytes,
-            workers: useful.clamp(1, threads),
-            limit: threads,
-            code,
-        })
+        let (workers, shared_bytes) = (useful.clamp(1, threads), shared.len * real);
+        let workspace_len = shared_bytes.saturating_add(workers.saturating_mul(local_bytes)) / size_of::<f64>();
+        Ok(Self { code, _tables: tables, passes, tasks, shared_bytes, local_bytes, workspace_len, workers, limit: threads })
     }
 
     /// The code.
@@ -106,52 +97,69 @@ impl Executable {
         self.workers
     }
 
-    fn workspace_len(&self) -> usize {
-        self.shared_bytes.saturating_add(self.workers.saturating_mul(self.local_bytes)) / size_of::<f64>()
+    /// Whether it runs in the scratch of the calling thread. A thread that waits for others may start another run
+    /// meanwhile, so only a run on one thread can.
+    fn is_small(&self) -> bool {
+        self.workers == 1 && self.workspace_len <= OWN_LEN
     }
 
-    /// Makes sure that `workspaces` holds scratch for one run.
+    /// Makes sure that there is scratch for one run.
     pub fn reserve(&self, workspaces: &Workspaces) -> Result<()> {
-        workspaces.with(self.workspace_len(), |_| Ok(()))
+        if self.is_small() { Ok(()) } else { workspaces.with(self.workspace_len, |_| Ok(())) }
     }
 
-    /// Runs the program.
+    /// Runs the program. A small one takes no lock, and allocates nothing.
     ///
     /// # Safety
-    /// `input` and `output` must be the lowest addresses of arrays that have the layouts which the program was
-    /// made for. They must not overlap, and nothing else may write to either, or read the output, meanwhile.
-    pub unsafe fn run(&self, input: *const u8, output: *mut u8, workspaces: &Workspaces) -> Result<()> {
-        workspaces.with(self.workspace_len(), |workspace| {
-            let addresses = Addresses([input.cast_mut(), output, workspace.as_mut_ptr().cast()]);
-            // SAFETY: the caller vouches for the input and the output, and the workspace has the length needed.
+    /// `inputs` and `outputs` must be the lowest addresses, with exposed provenance, of the
+    /// [`Arrays`](fftx_core::layout::Arrays) that the program was made for. Nothing else may write to any of them, or
+    /// read an output, meanwhile.
+    pub unsafe fn run(&self, inputs: &[usize], outputs: &[usize], workspaces: &Workspaces) -> Result<()> {
+        let run = |workspace: usize| {
+            let addresses = Addresses { inputs, outputs, workspace };
+            // SAFETY: the caller vouches for the arrays, and the workspace has the length needed. The tasks of a pass
+            // write disjoint parts of them, and passes are ordered by `threads::run`.
             let work = |worker: usize, pass: usize, tasks: Range<usize>| unsafe {
-                self.run_tasks(&addresses, worker, pass, tasks)
+                self.run_tasks(addresses, worker, &self.passes[pass], tasks)
             };
             threads::run(&self.tasks, self.workers, self.limit, &work)
-        })
+        };
+        match self.is_small().then(workspaces::own).flatten() {
+            Some(workspace) => run(workspace),
+            None => workspaces.with(self.workspace_len, run),
+        }
     }
 
-    unsafe fn run_tasks(&self, addresses: &Addresses, worker: usize, pass: usize, tasks: Range<usize>) {
-        let [input, output, workspace] = addresses.0;
-        let address = |place: &Place| match *place {
-            Place::Input => input,
-            Place::Output => output,
-            Place::Shared(offset) => workspace.wrapping_add(offset),
-            Place::Local(offset) => {
-                workspace.wrapping_add(self.shared_bytes + worker * self.local_bytes + offset)
+    #[inline(always)]
+    unsafe fn run_tasks(&self, addresses: Addresses<'_>, worker: usize, pass: &Pass, tasks: Range<usize>) {
+        let local = addresses.workspace + self.shared_bytes + worker * self.local_bytes;
+        let mut buffers = SmallVec::<[*mut u8; 64]>::new();
+        for place in &pass.places {
+            buffers.push(std::ptr::with_exposed_provenance_mut(match *place {
+                Place::Input(number) => addresses.inputs[number],
+                Place::Output(number) => addresses.outputs[number],
+                Place::Shared(offset) => addresses.workspace + offset,
+                Place::Local(offset) => local + offset,
+                Place::Table(address) => address,
+            }));
+        }
+        let (mut values, mut rest) = (SmallVec::<[i64; 8]>::from_elem(0, pass.extents.len()), tasks.start as i64);
+        for (value, extent) in values.iter_mut().zip(&pass.extents).rev() {
+            if rest > 0 {
+                (*value, rest) = (rest % extent, rest / extent);
             }
-            Place::Table(number) => self.tables[number].as_ptr().cast_mut().cast(),
-        };
-        let buffers: SmallVec<[*mut u8; 24]> = self.places[pass].iter().map(address).collect();
-        let indices = &self.code.program.passes[pass].tasks;
-        let mut values: SmallVec<[i64; 8]> = indices.iter().map(|_| 0).collect();
-        for mut task in tasks {
-            for (value, index) in values.iter_mut().zip(indices).rev() {
-                (*value, task) = ((task % index.extent) as i64, task / index.extent);
-            }
+        }
+        for _ in tasks {
             // SAFETY: the verifier proved that, for indices in their ranges, the pass stays inside buffers of these
-            // lengths, and writes neither the input nor a table.
-            unsafe { self.code.functions[pass](buffers.as_ptr(), values.as_ptr()) };
+            // lengths, and writes neither an input nor a table.
+            unsafe { (pass.function)(buffers.as_ptr(), values.as_ptr()) };
+            for (value, &extent) in values.iter_mut().zip(&pass.extents).rev() {
+                *value += 1;
+                if *value < extent {
+                    break;
+                }
+                *value = 0;
+            }
         }
     }
 }

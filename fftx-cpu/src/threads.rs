@@ -44,6 +44,7 @@ struct Counter(AtomicUsize);
 /// next starts. The workers are numbered from 0, the caller, and the others come from a pool for `limit` in all.
 ///
 /// Between passes a worker waits only for tasks that are running, so one that wakes late delays only the return.
+#[inline]
 pub fn run(
     tasks: &[usize],
     workers: usize,
@@ -54,6 +55,17 @@ pub fn run(
         tasks.iter().enumerate().for_each(|(pass, &count)| work(0, pass, 0..count));
         return Ok(());
     }
+    share(tasks, workers, limit, work)
+}
+
+/// Kept apart from [`run`], so that a run on one thread does not pay for its frame.
+#[inline(never)]
+fn share(
+    tasks: &[usize],
+    workers: usize,
+    limit: usize,
+    work: &(impl Fn(usize, usize, Range<usize>) + Sync),
+) -> Result<()> {
     // For each pass: how many tasks of each worker's share are taken, and then how many of all are done.
     let counters: Vec<Counter> = (0..tasks.len() * (workers + 1)).map(|_| Counter::default()).collect();
     let worker = |worker: usize| {

@@ -24,10 +24,10 @@ pub struct Schedule {
 /// The memory of one run, by device addresses.
 #[derive(Clone, Copy, Debug)]
 pub struct Addresses<'a> {
-    /// The lowest address of the input.
-    pub input: usize,
-    /// The lowest address of the output.
-    pub output: usize,
+    /// The lowest addresses of the inputs.
+    pub inputs: &'a [usize],
+    /// The lowest addresses of the outputs.
+    pub outputs: &'a [usize],
     /// The scratch.
     pub scratch: usize,
     /// The program's tables, in order.
@@ -59,8 +59,8 @@ impl Schedule {
         let call = |slab: usize, kernel: usize| {
             let track = slab % SLABS_IN_FLIGHT;
             let address = |&buffer: &usize| match self.program.buffers[buffer].memory {
-                Memory::Input => addresses.input,
-                Memory::Output => addresses.output,
+                Memory::Input(number) => addresses.inputs[number],
+                Memory::Output(number) => addresses.outputs[number],
                 Memory::Table(_) => addresses.tables[self.program.table_number(buffer)],
                 _ => {
                     addresses.scratch

@@ -3,7 +3,7 @@
 use super::card::Buffer;
 use super::subject::{RUNS, Subject, handle, require_agreement, same_bits};
 use anyhow::{Context, Result, ensure};
-use fftx::DeviceArray;
+use fftx::RawArray;
 use fftx::ndarray::{ArrayView3, ArrayViewMut3, ShapeBuilder, Slice};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +37,10 @@ impl Layout {
     }
 
     /// That part of a copy of `values` at `address`.
-    fn on_device(self, extents: [usize; 3], values: &mut [f64], address: u64) -> Result<DeviceArray<3>> {
+    fn on_device(self, extents: [usize; 3], values: &mut [f64], address: u64) -> Result<RawArray> {
         let start = values.as_ptr().addr();
         let part = self.part(extents, values)?;
-        Ok(DeviceArray::strided(address + (part.as_ptr().addr() - start) as u64, part.strides().try_into()?))
+        Ok(RawArray::strided(address + (part.as_ptr().addr() - start) as u64, part.strides()))
     }
 }
 

@@ -4,20 +4,20 @@ use super::card::Card;
 use super::subject::{Subject, handle};
 use anyhow::{Result, bail, ensure};
 use fftx::prelude::*;
-use fftx::{DeviceArray, Error};
+use fftx::{RawArray, Error};
 
 pub fn bad_arrays(subject: &Subject<3, f64, f64>) -> Result<String> {
     let caller = subject.caller(1.0)?;
-    let (input, output, dense) = (caller.input.address(), caller.output.address(), DeviceArray::dense);
+    let (input, output, dense) = (caller.input.address(), caller.output.address(), RawArray::dense);
     let last = input + size_of_val(&subject.input[1..]) as u64;
     let requests = [
         ("a null input", dense(0), dense(output), "null"),
         ("a null output", dense(input), dense(0), "null"),
         ("a misaligned input", dense(input + 4), dense(output), "multiple of 8"),
         ("a misaligned output", dense(input), dense(output + 1), "multiple of 8"),
-        ("one array as both", dense(input), dense(input), "overlap"),
+        ("arrays one value apart", dense(input), dense(input + 8), "overlap"),
         ("arrays that share one value", dense(input), dense(last), "overlap"),
-        ("an output whose rows coincide", dense(input), DeviceArray::strided(output, [0, 0, 1]), "meet"),
+        ("an output whose rows coincide", dense(input), RawArray::strided(output, &[0, 0, 1]), "meet"),
     ];
     for (name, from, to, cause) in requests {
         // SAFETY: each request is refused before anything is queued. If one is not, which is the fault that

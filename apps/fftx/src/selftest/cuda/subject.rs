@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use cudarc::driver::CudaStream;
 use fftx::ndarray::{ArrayViewD, ArrayViewMutD};
 use fftx::selftest::TOLERANCE;
-use fftx::{Compiled, Context, DeviceArray, Plan, Scalar, Stream, compile};
+use fftx::{Compiled, Context, RawArray, Plan, Scalar, Stream, compile};
 use std::sync::Arc;
 
 /// Runs on the same addresses: the first launches kernels, the second captures a graph, and the rest replay it.
@@ -65,7 +65,7 @@ pub struct Caller<'a, const D: usize, In, Out> {
 impl<const D: usize, In: Scalar, Out: Scalar> Caller<'_, D, In, Out> {
     /// Queues a run.
     pub fn queue(&self) -> Result<()> {
-        let [input, output] = [&self.input, &self.output].map(|array| DeviceArray::dense(array.address()));
+        let [input, output] = [&self.input, &self.output].map(|array| RawArray::dense(array.address()));
         // SAFETY: the arrays are dense on the plan's boxes, and are freed in the order of this live stream.
         Ok(unsafe { self.subject.compiled.run_on_device(input, output, handle(&self.stream)) }?)
     }

@@ -49,7 +49,10 @@ impl Placed {
 
     /// The array of a view, which must have the extents of the box. Its type is not checked.
     #[inline]
-    pub fn of_view<Data: RawData, Shape: Dimension>(port: &Port, view: &ArrayBase<Data, Shape>) -> Result<Self> {
+    pub fn of_view<Data: RawData, Shape: Dimension>(
+        port: &Port,
+        view: &ArrayBase<Data, Shape>,
+    ) -> Result<Self> {
         port.require_shape(view.shape())?;
         Ok(Self::new(port, view.as_ptr().expose_provenance(), None, view.strides()))
     }

@@ -44,7 +44,8 @@ impl Runtime {
             }
             Some(cuda) => {
                 let workspace = Arc::new(fftx_cuda::Workspace::new(&cuda.gpu)?);
-                let first = cuda.executable(&mut source, &arrays, signature.precision, &compiler.host, &workspace)?;
+                let first =
+                    cuda.executable(&mut source, &arrays, signature.precision, &compiler.host, &workspace)?;
                 let counts = first.code().program().counts();
                 (counts, 1, Backend::Cuda(Programs::new(source, dense, first), workspace, cuda.clone()))
             }
@@ -112,7 +113,9 @@ impl Runtime {
         }
         Operands::with(arguments, self.signature.inputs, |Operands { forms, inputs, outputs }| {
             // SAFETY: the program is for these forms, and the caller vouches for the rest.
-            self.with_device_program(forms, |executable| unsafe { executable.run(inputs, &scalars, outputs, stream) })
+            self.with_device_program(forms, |executable| unsafe {
+                executable.run(inputs, &scalars, outputs, stream)
+            })
         })
     }
 
@@ -122,11 +125,14 @@ impl Runtime {
         run: impl FnOnce(&fftx_cuda::Executable) -> Result<()>,
     ) -> Result<()> {
         let Backend::Cuda(programs, workspace, cuda) = &self.backend else {
-            return Err(Error::Invalid("the plan was compiled for the CPU: use a context with Device::Cuda".into()));
+            return Err(Error::Invalid(
+                "the plan was compiled for the CPU: use a context with Device::Cuda".into(),
+            ));
         };
         let (signature, host) = (&self.signature, &self.compiler.host);
-        let make =
-            |source: &mut Source| cuda.executable(source, &signature.arrays(forms)?, signature.precision, host, workspace);
+        let make = |source: &mut Source| {
+            cuda.executable(source, &signature.arrays(forms)?, signature.precision, host, workspace)
+        };
         programs.with(forms, make, run)
     }
 }

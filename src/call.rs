@@ -25,13 +25,17 @@ impl<Data: RawData, Shape> From<ArrayBase<Data, Shape>> for Located<ArrayBase<Da
     }
 }
 
-impl<Data: RawData, Shape, const D: usize> From<(ArrayBase<Data, Shape>, [i64; D])> for Located<ArrayBase<Data, Shape>> {
+impl<Data: RawData, Shape, const D: usize> From<(ArrayBase<Data, Shape>, [i64; D])>
+    for Located<ArrayBase<Data, Shape>>
+{
     fn from((view, lo): (ArrayBase<Data, Shape>, [i64; D])) -> Self {
         Self { view, lo: Some(SmallVec::from_slice(&lo)) }
     }
 }
 
-impl<Data: RawData, Shape, const D: usize> From<(ArrayBase<Data, Shape>, Point<D>)> for Located<ArrayBase<Data, Shape>> {
+impl<Data: RawData, Shape, const D: usize> From<(ArrayBase<Data, Shape>, Point<D>)>
+    for Located<ArrayBase<Data, Shape>>
+{
     fn from((view, lo): (ArrayBase<Data, Shape>, Point<D>)) -> Self {
         (view, lo.0).into()
     }
@@ -64,7 +68,11 @@ impl<T, Shape: Dimension> Located<ArrayViewMut<'_, T, Shape>> {
 }
 
 fn require_real<T: Number>(port: &Port, what: &str) -> Result<()> {
-    if T::ELEMENT == Element::Real { Ok(()) } else { Err(port.refuse(format_args!("needs real views for {what}"))) }
+    if T::ELEMENT == Element::Real {
+        Ok(())
+    } else {
+        Err(port.refuse(format_args!("needs real views for {what}")))
+    }
 }
 
 /// The arrays of one run of a [`CompiledGraph`](crate::CompiledGraph), which may have any strides. Each input and
@@ -111,7 +119,8 @@ impl<'a> Call<'a> {
                     return Err(signature.refuse(format_args!("the {} {name:?} is given twice", side.role())));
                 }
             }
-            for (position, made) in positions.into_iter().zip(make(positions.map(|at| &signature.ports[at]))) {
+            for (position, made) in positions.into_iter().zip(make(positions.map(|at| &signature.ports[at])))
+            {
                 arguments[position] = Some(made.map_err(|error| signature.blame(position, error))?);
             }
             if let [input, output] = positions[..]
@@ -209,7 +218,9 @@ impl<'a> Call<'a> {
         im: impl Into<Located<ArrayViewMut<'a, T, Shape>>>,
     ) -> Self {
         let ([from, to], [from_im, to_im]) = (re.into().twice(), im.into().twice());
-        self.pair([input, output], |[reads, writes]| [from.place_with(from_im, reads), to.place_with(to_im, writes)])
+        self.pair([input, output], |[reads, writes]| {
+            [from.place_with(from_im, reads), to.place_with(to_im, writes)]
+        })
     }
 
     /// A real input and a complex output, or the reverse, in one real array with FFTW's padded layout.
@@ -240,7 +251,8 @@ impl<'a> Call<'a> {
     pub fn run(self) -> Result<()> {
         let (signature, mut arguments) = (&self.runtime.signature, SmallVec::<[Argument; 8]>::new());
         for (argument, port) in self.arguments?.into_iter().zip(&signature.ports) {
-            let missing = || signature.refuse(format_args!("the {} {:?} is not given", port.side.role(), port.name));
+            let missing =
+                || signature.refuse(format_args!("the {} {:?} is not given", port.side.role(), port.name));
             arguments.push(argument.ok_or_else(missing)?);
         }
         // SAFETY: each array is a view that is still borrowed, and was checked against its port. Rust keeps a mutable

@@ -1,9 +1,11 @@
 //! Compiled plans: graphs with one input and one output, whose types Rust checks.
 
 use crate::arrays::{Operands, Placed};
-use crate::signature::Port;
-use crate::{Complex32, Complex64, CompiledGraph, Context, Counts, Number, Plan, Point, RawArray, Result, Stream};
 use crate::compile_graph;
+use crate::signature::Port;
+use crate::{
+    CompiledGraph, Complex32, Complex64, Context, Counts, Number, Plan, Point, RawArray, Result, Stream,
+};
 use ndarray::{ArrayView, ArrayViewMut, Dimension};
 use std::fmt;
 use std::marker::PhantomData;
@@ -49,7 +51,8 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
     /// The views must have the plan's types and be borrowed throughout, and the output's must be mutable.
     #[inline]
     unsafe fn run_placed(&self, from: Placed, to: Placed) -> Result<()> {
-        let operands = Operands { forms: &[from.form, to.form], inputs: from.addresses(), outputs: to.addresses() };
+        let operands =
+            Operands { forms: &[from.form, to.form], inputs: from.addresses(), outputs: to.addresses() };
         // SAFETY: Rust keeps a mutable view apart from all others.
         unsafe { self.graph.0.run(operands) }
     }
@@ -79,7 +82,10 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
 
     /// Runs a plan from real to complex values, or the reverse, in one real array with
     /// [FFTW's padded layout](crate::Call::in_place_padded).
-    pub fn run_in_place_padded<T: Number, Shape: Dimension>(&self, array: ArrayViewMut<'_, T, Shape>) -> Result<()> {
+    pub fn run_in_place_padded<T: Number, Shape: Dimension>(
+        &self,
+        array: ArrayViewMut<'_, T, Shape>,
+    ) -> Result<()> {
         let [reads, writes] = self.ports();
         self.graph.call().in_place_padded(&reads.name, &writes.name, array).run()
     }
@@ -136,7 +142,10 @@ macro_rules! split {
                 output: [ArrayViewMut<'_, $real, Shape>; 2],
             ) -> Result<()> {
                 let [reads, writes] = self.ports();
-                let (from, to) = (Placed::of_parts(reads, input.each_ref())?, Placed::of_parts(writes, output.each_ref())?);
+                let (from, to) = (
+                    Placed::of_parts(reads, input.each_ref())?,
+                    Placed::of_parts(writes, output.each_ref())?,
+                );
                 // SAFETY: these are such views.
                 unsafe { self.run_placed(from, to) }
             }

@@ -56,7 +56,12 @@ impl CompiledGraph {
     /// # Safety
     /// As for [`run_raw`](Self::run_raw), with memory that the graph's device can reach, until the run ends. `stream`
     /// must be a live stream of the device's primary context.
-    pub unsafe fn run_on_device(&self, inputs: &[RawArray], outputs: &[RawArray], stream: Stream) -> Result<()> {
+    pub unsafe fn run_on_device(
+        &self,
+        inputs: &[RawArray],
+        outputs: &[RawArray],
+        stream: Stream,
+    ) -> Result<()> {
         let arguments = raw::arguments(&self.0.signature, [inputs, outputs], Space::Device)?;
         // SAFETY: by the caller's promise and the checks just made.
         unsafe { self.0.run_on_device(&arguments, stream) }

@@ -59,7 +59,8 @@ impl<Code> Generator<Code> {
         };
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let code;
-        (code, *network) = known.get(|key| (&key.0, key.1, &key.2) == (arrays, precision, network), make)?.clone();
+        (code, *network) =
+            known.get(|key| (&key.0, key.1, &key.2) == (arrays, precision, network), make)?.clone();
         Ok(code)
     }
 }
@@ -100,7 +101,12 @@ impl Host {
     }
 
     /// The program for `arrays`, with its tables.
-    pub fn executable(&self, source: &mut Source, arrays: &Arrays, precision: Precision) -> Result<fftx_cpu::Executable> {
+    pub fn executable(
+        &self,
+        source: &mut Source,
+        arrays: &Arrays,
+        precision: Precision,
+    ) -> Result<fftx_cpu::Executable> {
         let code = self.generator.generate(&mut source.network, arrays, precision)?;
         let tables = source.constants.tables(code.program(), self)?;
         fftx_cpu::Executable::new(code, tables, self.threads)

@@ -1,34 +1,50 @@
 //! Box-based FFT plans, compiled to fused and pruned code.
 //!
 //! Build a [`Plan`] from [`plan_dft`], [`kernel`], [`zero_embed_box`], [`extract_box`], [`convolve`] and
-//! [`chain`]; [`compile`] it with a [`Context`]; and [run](Compiled::run) it on ndarray views.
+//! [`chain`]; [`compile`] it with a [`Context`]; and [run](Compiled::run) it on ndarray views. For more inputs or
+//! outputs, make a [`Graph`] with a [`GraphBuilder`], pass it to [`compile_graph`], and give its arrays by name in a
+//! [`Call`].
 
 mod arrays;
 mod backend;
+mod call;
 mod compiled;
+mod compiled_graph;
 mod context;
 mod explain;
 mod generator;
+mod programs;
+mod raw;
+mod recent;
 pub mod selftest;
+mod signature;
+mod staging;
 
-pub use arrays::DeviceArray;
+pub use call::{Call, Located};
 pub use compiled::{Compiled, compile};
+pub use compiled_graph::{CompiledGraph, compile_graph};
 pub use context::{Context, Device};
-pub use explain::{Explanation, explain};
-pub use fftx_core::element::{Number, Precision, Scalar};
-pub use fftx_core::geometry::{GridBox, Point, normalization};
-pub use fftx_core::graph::Kind;
-pub use fftx_core::plan::{Plan, chain, convolve, extract_box, kernel, plan_dft, zero_embed_box};
+pub use explain::{Explanation, explain, explain_graph};
+pub use fftx_core::builder::{GraphBuilder, Operand, Value};
+pub use fftx_core::element::{Element, Number, Precision, Scalar};
+pub use fftx_core::geometry::{Domain, GridBox, Point, normalization};
+pub use fftx_core::graph::{Field, Graph};
+pub use fftx_core::kind::Kind;
+pub use fftx_core::plan::{
+    Plan, chain, convolve, extract_box, extract_strided, kernel, plan_dft, resample, zero_embed_box,
+};
 pub use fftx_core::stencil::{Parity, Stencil};
 pub use fftx_core::{Complex32, Complex64, Error, Result, memory, reference};
 pub use fftx_cpu::{MAX_THREADS, Route};
 pub use fftx_cuda::Stream;
 pub use fftx_plan::kernel::counts::Counts;
 pub use ndarray;
+pub use raw::RawArray;
 
 /// The names that most programs need.
 pub mod prelude {
     pub use crate::{Compiled, Complex32, Complex64, Context, GridBox, Kind, Parity, Plan, Point, Stencil};
+    pub use crate::{CompiledGraph, Graph, GraphBuilder, Value, compile_graph, extract_strided, resample};
     pub use crate::{chain, compile, convolve, extract_box, kernel, normalization, plan_dft, zero_embed_box};
 }
 

@@ -67,7 +67,10 @@ impl RawArray {
             return Err(port.refuse(format_args!("has {count} strides, but the plan has {rank} axes")));
         }
         if reach(port, &strides) >= MAX_REACH {
-            return Err(port.refuse(format_args!("has the strides {:?}, which reach past any memory", &strides[..rank])));
+            return Err(port.refuse(format_args!(
+                "has the strides {:?}, which reach past any memory",
+                &strides[..rank]
+            )));
         }
         if imaginary.is_some() && port.field.element == Element::Real {
             return Err(port.refuse("is split, but the plan's values are real"));
@@ -75,7 +78,8 @@ impl RawArray {
         let placed = Placed::new(port, first as usize, imaginary.map(|first| first as usize), &strides);
         let alignment = port.item_bytes(imaginary.is_some() || space == Space::Host);
         for (&lowest, first) in placed.addresses().iter().zip([first, imaginary.unwrap_or(0)]) {
-            let fits = (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, &placed)).is_some();
+            let fits =
+                (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, &placed)).is_some();
             // The alignment is a power of two, and a division would cost as much as all the other checks.
             if !fits || lowest & (alignment - 1) != 0 {
                 return Err(port.refuse(format_args!(
@@ -96,7 +100,10 @@ pub enum Space {
 
 /// The elements from an array's lowest to its highest.
 fn reach(port: &Port, strides: &[isize; MAX_RANK]) -> usize {
-    let reaches = strides.iter().zip(port.padded_extents).map(|(stride, n)| stride.unsigned_abs().saturating_mul(n - 1));
+    let reaches = strides
+        .iter()
+        .zip(port.padded_extents)
+        .map(|(stride, n)| stride.unsigned_abs().saturating_mul(n - 1));
     reaches.fold(0, usize::saturating_add)
 }
 
@@ -112,7 +119,11 @@ pub fn arguments(
     space: Space,
 ) -> Result<SmallVec<[Argument; 8]>> {
     if inputs.len() != signature.inputs || outputs.len() != signature.side(Side::Output).len() {
-        return Err(signature.refuse(format_args!("the call has {} inputs and {} outputs", inputs.len(), outputs.len())));
+        return Err(signature.refuse(format_args!(
+            "the call has {} inputs and {} outputs",
+            inputs.len(),
+            outputs.len()
+        )));
     }
     let mut arguments = SmallVec::new();
     for (at, (array, port)) in inputs.iter().chain(outputs).zip(&signature.ports).enumerate() {
@@ -136,7 +147,10 @@ fn require_apart(signature: &Signature, arguments: &[Argument]) -> Result<()> {
     };
     for (at, output) in (signature.inputs..arguments.len()).filter_map(array) {
         for (before, other) in (0..=at).filter_map(array) {
-            let (ports, is_pair) = ([before, at].map(|at| &signature.ports[at]), other.form.output == Some((at - signature.inputs) as u16));
+            let (ports, is_pair) = (
+                [before, at].map(|at| &signature.ports[at]),
+                other.form.output == Some((at - signature.inputs) as u16),
+            );
             for (part, &start) in output.addresses().iter().enumerate() {
                 let is_own = |other_part: usize| other_part == part && (is_pair || before == at);
                 let mut parts = other.addresses().iter().enumerate().filter(|(part, _)| !is_own(*part));

@@ -37,7 +37,8 @@ mod tests {
     #[test]
     fn the_entry_that_was_unused_longest_goes() {
         let mut recent = Recent::default();
-        let mut get = |key: usize, value: bool| *recent.get(|&known| known == key, || Ok((key, value))).unwrap();
+        let mut get =
+            |key: usize, value: bool| *recent.get(|&known| known == key, || Ok((key, value))).unwrap();
         assert!((0..CAPACITY).chain([0, CAPACITY]).all(|key| get(key, true)));
         assert_eq!([0, 2, 1].map(|key| get(key, false)), [true, true, false]);
     }

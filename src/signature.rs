@@ -80,7 +80,9 @@ impl Port {
     /// Checks that an array of this shape is the box, as it must be when its place is not given.
     #[inline]
     pub fn require_shape(&self, shape: &[usize]) -> Result<()> {
-        if shape.len() == self.field.domain.lo.len() && shape.iter().zip(&self.padded_extents).all(|(a, b)| a == b) {
+        if shape.len() == self.field.domain.lo.len()
+            && shape.iter().zip(&self.padded_extents).all(|(a, b)| a == b)
+        {
             return Ok(());
         }
         Err(self.wrong_shape(shape))
@@ -176,7 +178,11 @@ impl Signature {
     #[cold]
     pub fn refuse(&self, fault: impl std::fmt::Display) -> Error {
         let names = |side| self.side(side).iter().map(|port| &port.name).collect::<Vec<_>>();
-        Error::Invalid(format!("{fault}; the graph takes {:?} and gives {:?}", names(Side::Input), names(Side::Output)))
+        Error::Invalid(format!(
+            "{fault}; the graph takes {:?} and gives {:?}",
+            names(Side::Input),
+            names(Side::Output)
+        ))
     }
 
     /// `error`, which is about the array at `position`, with its name.
@@ -187,10 +193,12 @@ impl Signature {
 
     /// What the compiler is told of arrays with these forms. Strides that make an output's elements meet are refused.
     pub fn arrays(&self, forms: &[Form]) -> Result<Arrays> {
-        let mut inputs: Vec<Layout> = self.ports.iter().zip(forms).map(|(port, form)| port.layout(form)).collect();
+        let mut inputs: Vec<Layout> =
+            self.ports.iter().zip(forms).map(|(port, form)| port.layout(form)).collect();
         if let Some(at) = (self.inputs..inputs.len()).find(|&at| inputs[at].may_alias()) {
             let (port, strides) = (&self.ports[at], &forms[at].strides[..inputs[at].extents.len()]);
-            return Err(self.blame(at, port.refuse(format_args!("has strides, {strides:?}, that make elements meet"))));
+            return Err(self
+                .blame(at, port.refuse(format_args!("has strides, {strides:?}, that make elements meet"))));
         }
         let in_place = forms.iter().enumerate().filter_map(|(at, form)| Some([at, form.output?.into()]));
         Ok(Arrays { outputs: inputs.split_off(self.inputs), inputs, in_place: in_place.collect() })

@@ -66,20 +66,33 @@ impl<'a> Staged<'a> {
                 Some(copy) => copy.as_mut_ptr().cast(),
                 None => std::ptr::with_exposed_provenance_mut(addresses[0]),
             };
-            Ok(Self { layout, addresses, real, dense: std::ptr::slice_from_raw_parts_mut(start, bytes), copy })
+            Ok(Self {
+                layout,
+                addresses,
+                real,
+                dense: std::ptr::slice_from_raw_parts_mut(start, bytes),
+                copy,
+            })
         };
         layouts.iter().enumerate().map(stage).collect()
     }
 
     /// If there is a copy, calls `visit` with the address of each real in the array and in the copy.
     fn for_each_real(&self, mut visit: impl FnMut(*mut u8, *mut u8)) {
-        let (Layout { element, extents, strides, part_stride }, Some(_)) = (self.layout, &self.copy) else { return };
-        let parts = [self.addresses[0], part_stride.map_or_else(|| self.addresses[1], |reals| self.addresses[0] + reals * self.real)];
+        let (Layout { element, extents, strides, part_stride }, Some(_)) = (self.layout, &self.copy) else {
+            return;
+        };
+        let parts = [
+            self.addresses[0],
+            part_stride.map_or_else(|| self.addresses[1], |reals| self.addresses[0] + reals * self.real),
+        ];
         let (last, mut dense) = (extents.len() - 1, self.dense.cast::<u8>());
         for row in ndarray::indices(&extents[..last]) {
             let start: i64 = (0..last).map(|axis| row[axis] as i64 * strides[axis]).sum();
             let start = start + self.layout.origin() as i64;
-            for offset in (0..extents[last] as i64).map(|at| (start + at * strides[last]) as usize * self.real) {
+            for offset in
+                (0..extents[last] as i64).map(|at| (start + at * strides[last]) as usize * self.real)
+            {
                 for part in &parts[..element.parts()] {
                     visit(std::ptr::with_exposed_provenance_mut(part + offset), dense);
                     dense = dense.wrapping_add(self.real);
@@ -97,7 +110,8 @@ mod tests {
     /// Runs a copy of the dense input to the dense output, on arrays at these positions of `memory`.
     fn copy(arrays: &Arrays, memory: &mut [f32], positions: [&[usize]; 2]) {
         let start = memory.as_mut_ptr().expose_provenance();
-        let [inputs, outputs] = positions.map(|side| side.iter().map(|at| start + 4 * at).collect::<Vec<_>>());
+        let [inputs, outputs] =
+            positions.map(|side| side.iter().map(|at| start + 4 * at).collect::<Vec<_>>());
         let run = |from: &[&[u8]], to: &mut [&mut [u8]]| {
             assert_ne!(from[0].as_ptr(), to[0].as_ptr());
             to[0].copy_from_slice(from[0]);
@@ -111,7 +125,10 @@ mod tests {
     #[test]
     fn split_and_reversed_arrays_are_gathered_and_scattered() {
         let mut memory: Vec<f32> = (0..16u8).map(f32::from).collect();
-        let arrays = Arrays::pair(Layout::split(&[2, 2], &[1, 2]), Layout::strided(Element::Complex, &[2, 2], &[2, -1]));
+        let arrays = Arrays::pair(
+            Layout::split(&[2, 2], &[1, 2]),
+            Layout::strided(Element::Complex, &[2, 2], &[2, -1]),
+        );
         copy(&arrays, &mut memory, [&[0, 4], &[8]]);
         assert_eq!(memory[8..], [2.0, 6.0, 0.0, 4.0, 3.0, 7.0, 1.0, 5.0]);
     }
@@ -119,7 +136,11 @@ mod tests {
     #[test]
     fn a_dense_input_in_place_is_copied() {
         let (mut memory, dense) = ([1.0, 2.0, 3.0], Layout::dense(Element::Real, &[3]));
-        copy(&Arrays { in_place: vec![[0, 0]], ..Arrays::pair(dense.clone(), dense) }, &mut memory, [&[0], &[0]]);
+        copy(
+            &Arrays { in_place: vec![[0, 0]], ..Arrays::pair(dense.clone(), dense) },
+            &mut memory,
+            [&[0], &[0]],
+        );
         assert_eq!(memory, [1.0, 2.0, 3.0]);
     }
 }

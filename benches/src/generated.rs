@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::report::{Setup, milliseconds};
 use fftx::ndarray::{ArrayView3, ArrayViewMut3};
-use fftx::{Compiled, Context, RawArray, Plan, Scalar, Stream};
+use fftx::{Compiled, Context, Plan, RawArray, Scalar, Stream};
 use std::time::Instant;
 
 /// A compiled plan, on dense row-major arrays of reals.

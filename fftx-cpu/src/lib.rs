@@ -11,5 +11,5 @@ mod x86;
 pub use code::Code;
 pub use route::Route;
 pub use run::Executable;
-pub use workspaces::Workspaces;
 pub use threads::{MAX_THREADS, default_threads};
+pub use workspaces::Workspaces;

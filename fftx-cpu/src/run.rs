@@ -71,7 +71,9 @@ impl Executable {
                 Memory::Output(number) => Place::Output(number),
                 Memory::Scratch(_) => Place::Shared(shared.starts[at] * real),
                 Memory::Local(_) => Place::Local(local.starts[at] * real),
-                Memory::Table(_) => Place::Table(tables[program.table_number(at)].as_ptr().expose_provenance()),
+                Memory::Table(_) => {
+                    Place::Table(tables[program.table_number(at)].as_ptr().expose_provenance())
+                }
             };
             let places = program.buffers.iter().enumerate().map(place).collect();
             let extents = pass.tasks.iter().map(|index| index.extent as i64).collect();
@@ -83,8 +85,19 @@ impl Executable {
         let useful = ((program.counts().instructions / WORK_FOR_A_THREAD) as usize)
             .min(tasks.iter().copied().max().unwrap_or(1));
         let (workers, shared_bytes) = (useful.clamp(1, threads), shared.len * real);
-        let workspace_len = shared_bytes.saturating_add(workers.saturating_mul(local_bytes)) / size_of::<f64>();
-        Ok(Self { code, _tables: tables, passes, tasks, shared_bytes, local_bytes, workspace_len, workers, limit: threads })
+        let workspace_len =
+            shared_bytes.saturating_add(workers.saturating_mul(local_bytes)) / size_of::<f64>();
+        Ok(Self {
+            code,
+            _tables: tables,
+            passes,
+            tasks,
+            shared_bytes,
+            local_bytes,
+            workspace_len,
+            workers,
+            limit: threads,
+        })
     }
 
     /// The code.
@@ -143,7 +156,8 @@ impl Executable {
                 Place::Table(address) => address,
             }));
         }
-        let (mut values, mut rest) = (SmallVec::<[i64; 8]>::from_elem(0, pass.extents.len()), tasks.start as i64);
+        let (mut values, mut rest) =
+            (SmallVec::<[i64; 8]>::from_elem(0, pass.extents.len()), tasks.start as i64);
         for (value, extent) in values.iter_mut().zip(&pass.extents).rev() {
             if rest > 0 {
                 (*value, rest) = (rest % extent, rest / extent);

@@ -18,7 +18,8 @@ pub(crate) fn own() -> Option<usize> {
     thread_local! {
         static OWN: OnceCell<Option<(usize, Reals)>> = const { OnceCell::new() };
     }
-    let make = || Reals::zeros(WHAT, OWN_LEN).ok().map(|mut reals| (reals.as_mut_ptr().expose_provenance(), reals));
+    let make =
+        || Reals::zeros(WHAT, OWN_LEN).ok().map(|mut reals| (reals.as_mut_ptr().expose_provenance(), reals));
     OWN.try_with(|own| own.get_or_init(make).as_ref().map(|own| own.0)).ok().flatten()
 }
 

@@ -3,6 +3,7 @@
 //! An entry is its checksum followed by its bytes, and appears by a rename, so that processes can share the folder.
 //! A cache that is missing, damaged or read-only costs only time.
 
+use crate::nvrtc;
 use fftx_core::Result;
 use sha2::{Digest, Sha256};
 use std::io::Write;
@@ -12,6 +13,11 @@ use std::{env, fs, io};
 /// The bytes that the entries may take together. The oldest go first.
 const LIMIT: u64 = 256 << 20;
 const EXTENSION: &str = "fftx-cubin";
+
+/// The key of what this version of NVRTC makes of `source`.
+pub fn key(version: (i32, i32), architecture: i32, source: &str) -> String {
+    format!("NVRTC {version:?} {:?}\n{source}", nvrtc::options(architecture))
+}
 
 pub struct Cache {
     folder: Option<PathBuf>,
@@ -79,6 +85,7 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::process::{Command, Stdio};
 
     fn cache(folder: &Path) -> Cache {
         Cache { folder: Some(folder.into()), limit: 1000 }
@@ -89,16 +96,18 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_is_found_by_its_key_alone() {
+    fn each_version_architecture_and_source_has_its_own_entry() {
         let folder = tempfile::tempdir().unwrap();
         let cache = cache(folder.path());
-        assert_eq!(cache.get("sm_90", || Ok(vec![1])).unwrap(), [1]);
-        assert_eq!(cache.get("sm_80", || Ok(vec![2])).unwrap(), [2]);
-        assert_eq!(cache.get("sm_90", || Ok(vec![3])).unwrap(), [1]);
+        let keys =
+            [key((13, 0), 90, "a"), key((13, 0), 80, "a"), key((13, 1), 90, "a"), key((13, 0), 90, "b")];
+        for (number, key) in (0..).zip(keys.iter().chain(&keys)) {
+            assert_eq!(cache.get(key, || Ok(vec![number])).unwrap(), [number % 4]);
+        }
     }
 
     #[test]
-    fn a_damaged_entry_is_made_again() {
+    fn a_damaged_or_deleted_entry_is_made_again() {
         let folder = tempfile::tempdir().unwrap();
         let cache = cache(folder.path());
         cache.get("key", || Ok(vec![0; 50])).unwrap();
@@ -107,6 +116,26 @@ mod tests {
             fs::write(&path, &fs::read(&path).unwrap()[..len]).unwrap();
             assert_eq!(cache.get("key", || Ok(vec![round; 50])).unwrap(), [round; 50]);
         }
+        fs::remove_dir_all(folder.path()).unwrap();
+        assert_eq!(cache.get("key", || Ok(vec![5])).unwrap(), [5]);
+        assert_eq!(cache.get("key", || Ok(vec![6])).unwrap(), [5]);
+    }
+
+    /// The test starts itself in each process.
+    #[test]
+    fn eight_processes_share_an_empty_cache() {
+        const MARK: &str = "FFTX_TEST_CHILD";
+        if env::var_os(MARK).is_some() {
+            let (cache, entry) = (Cache::from_environment(), |number: u8| vec![number; 20_000]);
+            let get = |number: u8| cache.get(&number.to_string(), || Ok(entry(number))).unwrap();
+            return assert!((0..20).chain(0..20).all(|number| get(number) == entry(number)));
+        }
+        let parent = tempfile::tempdir().unwrap();
+        let (folder, mut command) = (parent.path().join("new"), Command::new(env::current_exe().unwrap()));
+        command.args([std::thread::current().name().unwrap(), "--exact"]).stdout(Stdio::null());
+        let children = [(); 8].map(|()| command.env(MARK, "1").env("FFTX_CACHE", &folder).spawn().unwrap());
+        assert_eq!(children.map(|mut child| child.wait().unwrap().success()), [true; 8]);
+        assert_eq!(files(&folder).len(), 20);
     }
 
     #[test]

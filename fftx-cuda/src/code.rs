@@ -1,6 +1,6 @@
 //! Kernels, compiled and loaded on a device.
 
-use crate::cache::Cache;
+use crate::cache::{self, Cache};
 use crate::driver::{Gpu, Owned, Stream, Track, failed};
 use crate::{Addresses, Call, Schedule, nvrtc};
 use cudarc::driver::{DriverError, result, sys};
@@ -25,7 +25,7 @@ impl Code {
         let (schedule, cache, version) =
             (Schedule::new(program)?, Cache::from_environment(), nvrtc::version()?);
         let cubin = |source: &str| {
-            let key = format!("NVRTC {version:?} {:?}\n{source}", nvrtc::options(gpu.architecture));
+            let key = cache::key(version, gpu.architecture, source);
             cache.get(&key, || Ok(nvrtc::compile(source, gpu.architecture)?.image))
         };
         let cubins = std::thread::scope(|scope| {

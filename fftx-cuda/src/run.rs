@@ -53,7 +53,7 @@ impl Workspace {
             let state = State {
                 scratch: None,
                 copies: Vec::new(),
-scalars: Owned::memory(gpu, "the plan's scalars", MAX_ADDRESSES * size_of::<Words>())?,
+                scalars: Owned::memory(gpu, "the plan's scalars", MAX_ADDRESSES * size_of::<Words>())?,
                 own: Track::new(gpu)?,
                 last: None,
                 side,
@@ -163,9 +163,17 @@ impl Executable {
     /// # Safety
     /// `inputs` and `outputs` must be the lowest addresses of arrays that the device can reach, and that are the
     /// [`Arrays`](fftx_core::layout::Arrays) which the program was made for. They must outlive the run.
-    pub unsafe fn run(&self, inputs: &[usize], scalars: &[Scalar], outputs: &[usize], stream: Stream) -> Result<()> {
+    pub unsafe fn run(
+        &self,
+        inputs: &[usize],
+        scalars: &[Scalar],
+        outputs: &[usize],
+        stream: Stream,
+    ) -> Result<()> {
         // SAFETY: by the caller's promise.
-        self.code.gpu.enter(|| unsafe { self.queue(inputs, scalars, outputs, stream, &mut self.workspace.lock()) })
+        self.code
+            .gpu
+            .enter(|| unsafe { self.queue(inputs, scalars, outputs, stream, &mut self.workspace.lock()) })
     }
 
     /// Copies dense `inputs` to the device, runs, and copies the dense `outputs` back.
@@ -212,13 +220,17 @@ impl Executable {
         let addresses = Addresses { inputs: &inputs, outputs, scratch, tables: &self.addresses };
         // A fill carries its value with it, so it neither waits for the stream nor reads the host's memory later.
         let write_scalars = || {
-            scalars.iter().try_for_each(|(number, words)| {
-                (inputs[*number] as u64..).step_by(size_of::<u32>()).zip(words).try_for_each(|(address, &word)| {
-                    // SAFETY: the word lies in the workspace's scalars, and the caller vouches for the stream.
-                    unsafe { sys::cuMemsetD32Async(address, word, 1, stream.raw()) }.result()
+            scalars
+                .iter()
+                .try_for_each(|(number, words)| {
+                    (inputs[*number] as u64..).step_by(size_of::<u32>()).zip(words).try_for_each(
+                        |(address, &word)| {
+                            // SAFETY: the word lies in the workspace's scalars, and the caller vouches for the stream.
+                            unsafe { sys::cuMemsetD32Async(address, word, 1, stream.raw()) }.result()
+                        },
+                    )
                 })
-            })
-            .map_err(failed("pass a scalar"))
+                .map_err(failed("pass a scalar"))
         };
         // SAFETY: the scratch and the tables fit the program, and the caller vouches for the rest.
         unsafe {

@@ -1,9 +1,9 @@
 //! Direct sums that share nothing with the library, and comparisons with them and with the reference evaluator.
 
-use fftx::Scalar;
 use fftx::ndarray::{ArrayD, ArrayViewD};
 use fftx::prelude::*;
-use fftx::selftest::{TOLERANCE, check};
+use fftx::selftest::{SINGLE_TOLERANCE, TOLERANCE, check};
+use fftx::{Number, Precision, Scalar};
 use std::f64::consts::TAU;
 
 /// A value between −1 and 1 in each part, which depends on `seed` and `point` alone.
@@ -63,19 +63,30 @@ pub fn sum<const D: usize, T: Scalar>(
     terms[0]
 }
 
+/// The DFT of `values` on `grid`, at the frequencies of `spectrum`.
+pub fn transform<const D: usize, T: Scalar>(
+    grid: GridBox<D>,
+    values: &ArrayD<T>,
+    spectrum: GridBox<D>,
+) -> ArrayD<Complex64> {
+    let factor = |j: Point<D>, k: Point<D>| (0..D).map(|a| phase(-j[a] * k[a], grid.extents()[a])).product();
+    tabulate(spectrum, |k| sum(grid, values, |j| factor(j - grid.lo, k - grid.lo)))
+}
+
 /// Checks the relative L2 distance, at any scale.
 #[track_caller]
-pub fn assert_close<'a, T: Scalar>(
+pub fn assert_close<'a, T: Number, Exact: Number>(
     got: impl IntoIterator<Item = &'a T>,
-    wanted: impl IntoIterator<Item = &'a T>,
+    wanted: impl IntoIterator<Item = &'a Exact>,
     case: impl std::fmt::Debug,
 ) {
-    let got: Vec<Complex64> = got.into_iter().map(|&value| value.into()).collect();
-    let wanted: Vec<Complex64> = wanted.into_iter().map(|&value| value.into()).collect();
+    let got: Vec<Complex64> = got.into_iter().map(|value| value.to_complex()).collect();
+    let wanted: Vec<Complex64> = wanted.into_iter().map(|value| value.to_complex()).collect();
     assert_eq!(got.len(), wanted.len(), "{case:?}");
     let distance = got.iter().zip(&wanted).map(|(got, wanted)| (got - wanted).norm()).fold(0.0, f64::hypot);
     let size = wanted.iter().map(|value| value.norm()).fold(0.0, f64::hypot);
-    assert!(distance <= TOLERANCE * size, "relative error {:e} for {case:?}", distance / size);
+    let tolerance = if T::PRECISION == Precision::Single { SINGLE_TOLERANCE } else { TOLERANCE };
+    assert!(distance <= tolerance * size, "relative error {:e} for {case:?}", distance / size);
 }
 
 /// Compares `result` with `exact` at the corners of `grid` and at some seeded points.

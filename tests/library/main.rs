@@ -1,15 +1,20 @@
 //! The library, through its public API.
 
+mod addresses;
+mod calls;
 mod closed_forms;
 mod counts;
 mod direct;
 mod hockney;
+mod in_place;
 mod layouts;
 mod lengths;
 mod misuse;
+mod overhead;
 mod plans;
 mod processes;
 mod random;
 mod routes;
+mod split;
 mod symbols;
 mod threads;

@@ -1,12 +1,12 @@
 //! Each mistake gets an error that names it.
 
 use crate::plans::{dft, gaussian};
-use fftx::ndarray::ArrayD;
+use fftx::ndarray::{Array1, Array2, ArrayD, ShapeBuilder};
 use fftx::prelude::*;
 use fftx::{Result, reference};
 
 #[track_caller]
-fn assert_says<T>(result: Result<T>, text: &str) {
+pub fn assert_says<T>(result: Result<T>, text: &str) {
     assert_eq!(result.err().map(|error| error.to_string()).as_deref(), Some(text));
 }
 
@@ -140,4 +140,125 @@ fn settings_out_of_range() {
         compiled(Context::new().with_random_costs(1, 0.5)),
         "the spread of the costs is 0.5, but must be from 1 to 1e6",
     );
+}
+
+/// y = a·x, with a complex x.
+pub fn scaling() -> Graph {
+    let builder = GraphBuilder::new();
+    let x = builder.input::<Complex64>("x", GridBox::from_extents([2, 3]));
+    builder.output("y", x * builder.scalar::<f64>("a"));
+    builder.finish().unwrap()
+}
+
+/// The error must say `text`, and list the names of [`scaling`].
+#[track_caller]
+pub fn assert_says_with_names(result: Result<()>, text: &str) {
+    assert_says(result, &format!(r#"{text}; the graph takes ["x", "a"] and gives ["y"]"#));
+}
+
+#[test]
+fn names_that_are_wrong_missing_or_repeated() {
+    let compiled = compile_graph(&Context::new(), &scaling()).unwrap();
+    let [x, mut y, mut z] = [(); 3].map(|()| Array2::<Complex64>::ones((2, 3)));
+    let inputs = || compiled.call().input("x", x.view()).scalar("a", 2.0);
+    assert_says_with_names(inputs().run(), r#"the output "y" is not given"#);
+    assert_says_with_names(inputs().output("x", y.view_mut()).run(), r#"there is no output named "x""#);
+    assert_says_with_names(
+        inputs().scalar("b", 1.0).scalar("c", 1.0).run(),
+        r#"there is no input named "b""#,
+    );
+    assert_says_with_names(
+        inputs().in_place("x", "y", y.view_mut()).run(),
+        r#"the input "x" is given twice"#,
+    );
+    let twice = inputs().output("y", y.view_mut()).output("y", z.view_mut());
+    assert_says_with_names(twice.run(), r#"the output "y" is given twice"#);
+    let no_scalar = compiled.call().input("x", x.view()).output("y", y.view_mut());
+    assert_says_with_names(no_scalar.run(), r#"the input "a" is not given"#);
+    assert_eq!(y, x);
+    assert_says(compile_graph(&Context::new(), &Graph::default()), "the graph has no output");
+}
+
+#[test]
+fn named_arrays_of_the_wrong_type_or_shape() {
+    let compiled = compile_graph(&Context::new(), &scaling()).unwrap();
+    let (real, single) = (Array2::<f64>::zeros((2, 3)), Array2::<Complex32>::zeros((2, 3)));
+    let (complex, columns) = (Array2::<Complex64>::zeros((3, 3)), Array2::<f64>::zeros((2, 3).f()));
+    let (narrow, call) = (real.mapv(|value| value as f32), || compiled.call());
+    for (call, text) in [
+        (call().input("x", real.view()), "holds f64, but the plan reads Complex64"),
+        (call().input("x", single.view()), "holds Complex32, but the plan reads Complex64"),
+        (
+            call().input("x", complex.view()),
+            "has shape [3, 3], but the plan reads (0,0)..=(1,2), of shape [2, 3]",
+        ),
+        (
+            call().input("x", (complex.view(), [0, 1])),
+            "covers (0,1)..=(2,3), but the plan reads (0,0)..=(1,2)",
+        ),
+        (call().input("x", (complex.view(), [0])), "has 2 axes, but its origin has 1"),
+        (call().input_split("x", single.view(), single.view()), "needs real views for its parts"),
+        (
+            call().input_split("x", narrow.view(), narrow.view()),
+            "holds Complex32, but the plan reads Complex64",
+        ),
+        (
+            call().input_split("x", real.view(), columns.view()),
+            "has real parts with the strides [3, 1] and imaginary parts with [1, 2], but they must be equal",
+        ),
+    ] {
+        assert_says_with_names(call.run(), &format!(r#""x": input array {text}"#));
+    }
+}
+
+#[test]
+fn scalars_that_do_not_fit() {
+    let compiled = compile_graph(&Context::new(), &scaling().single()).unwrap();
+    for (call, text) in [
+        (
+            compiled.call().scalar("x", 1.0),
+            r#""x": the scalar is one real value, but the plan reads complex values on (0,0)..=(1,2)"#,
+        ),
+        (
+            compiled.call().scalar("a", Complex64::I),
+            r#""a": the scalar is one complex value, but the plan reads real values on (0,0)..=(0,0)"#,
+        ),
+        (
+            compiled.call().scalar("a", 1e60),
+            r#""a": the scalar reaches 1e60, which is too large for single precision"#,
+        ),
+    ] {
+        assert_says_with_names(call.run(), text);
+    }
+}
+
+#[test]
+fn arrays_that_cannot_be_used_in_place() {
+    #[track_caller]
+    fn assert_mentions(result: Result<()>, text: &str) {
+        assert!(result.as_ref().is_err_and(|error| error.to_string().contains(text)), "{result:?}");
+    }
+
+    let shift = compile(&Context::new(), &extract_box::<1, f64>(line(0, 5), line(1, 5)).unwrap()).unwrap();
+    let mut values = Array1::zeros(6);
+    assert_mentions(shift.run_in_place(values.view_mut()), "output array has shape [6]");
+    let call = shift.graph().call().in_place("input", "output", (values.view_mut(), [0]));
+    assert_mentions(call.run(), "must start at one point, but the plan reads (0)..=(5) and writes (1)..=(5)");
+    assert_mentions(shift.run_in_place_padded(values.view_mut()), "no real side and complex side");
+
+    let grid = GridBox::from_extents([3, 4]);
+    let plan = plan_dft::<2, f64, Complex64>([Kind::Dft; 2], grid, grid.half_spectrum(1), grid).unwrap();
+    let forward = compile(&Context::new(), &plan).unwrap();
+    let padded = |mut array: Array2<f64>| forward.run_in_place_padded(array.view_mut());
+    assert_mentions(
+        padded(Array2::zeros((3, 4))),
+        "the shape of the complex box, [3, 3], with one axis doubled",
+    );
+    assert_mentions(padded(Array2::zeros((6, 3).f())), "and holds the real box");
+    assert_mentions(padded(Array2::zeros((3, 6).f())), "needs 1 on axis 1 and even ones elsewhere");
+    assert_mentions(padded(Array2::zeros((3, 7)).slice_move(fftx::ndarray::s![.., ..6])), "strides [7, 1]");
+    assert_mentions(forward.run_in_place_padded(Array2::<f32>::zeros((3, 6)).view_mut()), "holds f32");
+    assert_mentions(forward.run_in_place_padded(Array2::<Complex64>::zeros((3, 6)).view_mut()), "real views");
+    let mut real = Array2::<f64>::zeros((3, 4));
+    assert_mentions(forward.graph().call().in_place("input", "output", real.view_mut()).run(), "holds f64");
 }

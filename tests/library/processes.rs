@@ -1,6 +1,6 @@
 //! What depends on the process: its environment, its limits, its memory, and `fork`.
 
-use crate::direct::{apply, assert_close, assert_right, field, run};
+use crate::direct::{apply, assert_close, assert_right, field, run, transform};
 use crate::plans::{dft, gaussian};
 use crate::routes::available;
 use fftx::prelude::*;
@@ -182,6 +182,51 @@ fn layouts_of_one_order_share_a_symbol() {
         };
         let (few, many) = (after(0..4), after(4..16));
         assert!(many - few < 16 << 10, "{few} kB, then {many} kB");
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_is_bounded_over_thousands_of_strides() {
+    use fftx::ndarray::{Array1, s};
+
+    alone(&[&[]], || {
+        if Route::best() == Route::C {
+            return crate::routes::left_out("thousands of strides, since each starts a compiler");
+        }
+        let grid = GridBox::from_extents([4]);
+        let (compiled, values) = (compile(&Context::new(), &dft(grid)).unwrap(), field(grid, 1));
+        let (wanted, mut whole) = (transform(grid, &values, grid), Array1::zeros(10_000));
+        let mut after = |steps: std::ops::Range<usize>| {
+            for step in steps {
+                let mut output = whole.slice_mut(s![..4 * step;step]).into_dyn();
+                compiled.run(values.view(), output.view_mut()).unwrap();
+                assert_close(&output, &wanted, step);
+            }
+            usage()
+        };
+        let (few, many) = (after(1..400), after(1..2400));
+        assert!((0..2).all(|at| many[at] - few[at] < 3000), "{few:?} KiB grew to {many:?}");
+        after(1..40);
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thread_takes_its_scratch_with_it() {
+    alone(&[&[]], || {
+        let grid = GridBox::from_extents([8; 3]);
+        let (compiled, values) = (compile(&Context::new(), &gaussian([8; 3])).unwrap(), field(grid, 1));
+        let after = |threads: usize| {
+            for _ in 0..threads {
+                std::thread::scope(|scope| {
+                    scope.spawn(|| run(&compiled, values.view(), grid)).join().unwrap()
+                });
+            }
+            usage()
+        };
+        let (few, many) = (after(10), after(200));
+        assert!((0..2).all(|at| many[at] - few[at] < 3000), "{few:?} KiB grew to {many:?}");
     });
 }
 

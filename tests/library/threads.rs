@@ -59,3 +59,48 @@ fn eight_threads_plan_run_and_drop_and_share_one_plan() {
     };
     std::thread::scope(|scope| (0..8).for_each(|number| drop(scope.spawn(move || work(number)))));
 }
+
+/// There are more layouts than a plan finds without its lock.
+#[test]
+fn threads_that_meet_many_layouts_at_once_make_each_program_once() {
+    let grid = GridBox::from_extents([12]);
+    let (compiled, start) = (compile(&Context::new(), &dft(grid)).unwrap(), std::sync::Barrier::new(4));
+    let work = |number: u64| {
+        let values = field(grid, number);
+        let wanted = crate::direct::transform(grid, &values, grid);
+        start.wait();
+        for step in (2..22).cycle().skip(5 * number as usize).take(60) {
+            let mut whole = fftx::ndarray::Array1::zeros(12 * step);
+            let mut output = whole.slice_mut(fftx::ndarray::s![..;step]).into_dyn();
+            compiled.run(values.view(), output.view_mut()).unwrap();
+            crate::direct::assert_close(&output, &wanted, (number, step));
+        }
+    };
+    let before = compiled.programs();
+    std::thread::scope(|scope| (0..4).for_each(|number| drop(scope.spawn(move || work(number)))));
+    assert_eq!(compiled.programs(), before + 20);
+}
+
+#[test]
+fn a_plan_runs_on_a_small_stack_and_while_its_thread_ends() {
+    struct AtExit(Box<dyn Fn()>);
+
+    impl Drop for AtExit {
+        fn drop(&mut self) {
+            self.0()
+        }
+    }
+
+    thread_local!(static LAST: std::cell::Cell<Option<AtExit>> = const { std::cell::Cell::new(None) });
+    let grid = GridBox::from_extents([8, 6]);
+    let (compiled, values) = (compile(&Context::new(), &dft(grid)).unwrap(), field(grid, 1));
+    let (wanted, (results, received)) = (run(&compiled, values.view(), grid), std::sync::mpsc::channel());
+    let report = move || results.send(run(&compiled, values.view(), grid)).unwrap();
+    let body = move || {
+        // This is dropped after the thread's scratch, which is made later.
+        LAST.set(Some(AtExit(Box::new(report.clone()))));
+        report();
+    };
+    std::thread::Builder::new().stack_size(48 << 10).spawn(body).unwrap().join().unwrap();
+    assert_eq!(received.iter().collect::<Vec<_>>(), [wanted.clone(), wanted]);
+}

@@ -4,7 +4,7 @@ use super::card::Card;
 use super::subject::{Subject, handle};
 use anyhow::{Result, bail, ensure};
 use fftx::prelude::*;
-use fftx::{RawArray, Error};
+use fftx::{Error, RawArray};
 
 pub fn bad_arrays(subject: &Subject<3, f64, f64>) -> Result<String> {
     let caller = subject.caller(1.0)?;

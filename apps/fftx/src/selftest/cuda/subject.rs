@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use cudarc::driver::CudaStream;
 use fftx::ndarray::{ArrayViewD, ArrayViewMutD};
 use fftx::selftest::TOLERANCE;
-use fftx::{Compiled, Context, RawArray, Plan, Scalar, Stream, compile};
+use fftx::{Compiled, Context, Plan, RawArray, Scalar, Stream, compile};
 use std::sync::Arc;
 
 /// Runs on the same addresses: the first launches kernels, the second captures a graph, and the rest replay it.

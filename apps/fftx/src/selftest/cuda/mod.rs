@@ -1,6 +1,7 @@
 //! Checks of plans that run on a GPU's own memory and on the caller's streams.
 
 mod card;
+mod graphs;
 mod layouts;
 mod refusals;
 mod streams;
@@ -60,6 +61,7 @@ pub fn check(tally: &mut Tally, card: &Card, quick: bool) {
             checks.plan(format!("{name}, {case}"), case.plan(), check);
         }
     }
+    checks.tally.check("a graph with scalars, split and in place", || graphs::check(card));
     checks.plan("null, misaligned and overlapping arrays".into(), ARRANGED[0].plan(), refusals::bad_arrays);
     if quick {
         // compute-sanitizer would count the refused allocation as an error.

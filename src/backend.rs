@@ -6,7 +6,7 @@ use crate::programs::{Programs, Source};
 use crate::signature::Signature;
 use crate::staging::with_dense;
 use crate::{Counts, Error, Graph, Result, Stream};
-use fftx_plan::problem::promote::promote;
+use fftx_plan::promote::promote;
 use fftx_plan::table::Constants;
 use std::sync::Arc;
 

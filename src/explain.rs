@@ -1,11 +1,10 @@
 //! What the compiler makes of a plan, level by level.
 
-use crate::backend::Compiler;
-use crate::generator::dense;
-use crate::{Context, Counts, Number, Plan, Result};
+use crate::generator::Compiler;
+use crate::{Context, Counts, Graph, Number, Plan, Result};
 use fftx_plan::Lowered;
-use fftx_plan::problem::Problem;
-use fftx_plan::problem::promote::promote;
+use fftx_plan::problem::Network;
+use fftx_plan::promote::promote;
 use std::fmt;
 use std::time::{Duration, Instant};
 
@@ -14,7 +13,7 @@ use std::time::{Duration, Instant};
 pub struct Explanation {
     graph: String,
     notes: Vec<String>,
-    problems: Vec<Problem>,
+    network: Network,
     lowered: Lowered,
     planning: Duration,
 }
@@ -24,24 +23,26 @@ pub fn explain<const D: usize, In: Number, Out: Number>(
     context: &Context,
     plan: &Plan<D, In, Out>,
 ) -> Result<Explanation> {
+    explain_graph(context, plan.graph())
+}
+
+/// [`explain`] for a graph.
+pub fn explain_graph(context: &Context, graph: &Graph) -> Result<Explanation> {
+    graph.check_outputs()?;
     let Compiler { host, cuda } = Compiler::new(context)?;
-    let promoted = promote(plan.graph(), &host)?;
-    let (start, chooser) = (
-        Instant::now(),
-        context.chooser(
-            cuda.as_ref().map_or(host.route.processor(), |(gpu, _)| gpu.processor).computing(In::PRECISION),
-        )?,
-    );
-    let lowered = fftx_plan::lower(&promoted.problems, dense(&promoted.problems).each_ref(), chooser)?;
+    let promoted = promote(graph, &host)?;
+    let processor = cuda.as_ref().map_or(host.route.processor(), |cuda| cuda.gpu.processor);
+    let (start, chooser) = (Instant::now(), context.chooser(processor.computing(graph.precision()))?);
+    let lowered = fftx_plan::lower(&promoted.network, &promoted.network.dense(), chooser)?;
     let program = lowered.program.clone();
     match cuda {
-        Some((gpu, _)) => drop(fftx_cuda::Code::generate(program, &gpu)?),
+        Some(cuda) => drop(fftx_cuda::Code::generate(program, &cuda.gpu)?),
         None => drop(fftx_cpu::Code::generate(program, host.route)?),
     }
     Ok(Explanation {
-        graph: plan.graph().to_string(),
+        graph: graph.to_string(),
         notes: promoted.notes,
-        problems: promoted.problems,
+        network: promoted.network,
         lowered,
         planning: start.elapsed(),
     })
@@ -63,10 +64,12 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "== Graph\n{}\n== Nonterminals", self.graph)?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        self.problems.iter().try_for_each(|problem| writeln!(f, "{problem}"))?;
-        writeln!(f, "\n== Rule tree")?;
-        self.lowered.trees.iter().try_for_each(|tree| write!(f, "{tree}"))?;
-        writeln!(f, "\n== SPL\n  {}\n\n== Σ-SPL", self.lowered.formula)?;
+        writeln!(f, "{}\n== Rule tree", self.network)?;
+        let mut applications = self.lowered.formulas.iter().flat_map(|fused| &fused.applications);
+        applications.try_for_each(|application| write!(f, "{}", application.tree))?;
+        writeln!(f, "\n== SPL")?;
+        self.lowered.formulas.iter().try_for_each(|fused| write!(f, "{fused}"))?;
+        writeln!(f, "\n== Σ-SPL")?;
         self.lowered.nests.iter().try_for_each(|nest| write!(f, "{nest}"))?;
         write!(
             f,

@@ -115,7 +115,7 @@ impl Host {
 
 impl Engine for Host {
     fn run(&self, problem: &Problem, input: &[f64], output: &mut [f64]) -> Result<()> {
-        let network = Network::of(problem.clone());
+        let network = Network::of(problem);
         let (arrays, constants) = (network.dense(), Constants::default());
         let executable = self.executable(&mut Source { network, constants }, &arrays, Precision::Double)?;
         executable.code().program().check_arrays(&[size_of_val(input)], &[size_of_val(output)])?;

@@ -2,7 +2,8 @@
 //!
 //! | Level | Module | Made by |
 //! |---|---|---|
-//! | Nonterminals | [`problem`] | [`problem::promote`] |
+//! | Nonterminals | [`problem`] | [`promote`] |
+//! | Fused steps of one axis | [`network`] | [`network::break_down`] |
 //! | Rule trees | [`rules`] | [`choose`] |
 //! | SPL | [`spl`] | [`rules::Expander`] |
 //! | Σ-SPL | [`sigma`] | [`sigma::merge_loops`] |
@@ -12,7 +13,9 @@
 pub mod affine;
 pub mod choose;
 pub mod kernel;
+pub mod network;
 pub mod problem;
+pub mod promote;
 pub mod rules;
 pub mod sigma;
 pub mod source;
@@ -23,43 +26,33 @@ pub mod target;
 
 use choose::Chooser;
 use fftx_core::Result;
-use fftx_core::layout::Layout;
-use spl::view::{Memory, View};
+use fftx_core::layout::Arrays;
+use problem::Network;
 
 /// Every level of one program.
 #[derive(Debug)]
 pub struct Lowered {
-    /// The rule tree of each nonterminal.
-    pub trees: Vec<rules::RuleTree>,
-    /// Their product.
-    pub formula: spl::Formula,
-    /// Its loops.
+    /// The network, with the lengths of its convolutions chosen. Programs for other layouts start from it, and so
+    /// share its symbols.
+    pub network: Network,
+    /// The rule trees and formulas.
+    pub formulas: Vec<network::Fused>,
+    /// Their loops.
     pub nests: Vec<sigma::Nest>,
     /// Their kernel IR.
     pub program: kernel::Verified,
 }
 
-/// Compiles `problems`, each of which feeds the next, for an input and an output with these layouts.
-pub fn lower(
-    problems: &[problem::Problem],
-    [input, output]: [&Layout; 2],
-    mut chooser: Chooser,
-) -> Result<Lowered> {
-    let target = chooser.target();
-    let larger = if input.extents.iter().product::<usize>() >= output.extents.iter().product() {
-        input
-    } else {
-        output
-    };
-    let order = larger.order();
-    let trees = chooser.sequence(problems, [input, output], &order);
-    let formula = rules::Expander::new(target, order).sequence(&trees);
-    let nests = sigma::merge_loops(
-        &formula,
-        View::of_array(Memory::Input, input),
-        View::of_array(Memory::Output, output),
-    );
-    let mut program = kernel::stage(&nests, target);
+/// Compiles `network` for inputs and outputs with the layouts `arrays`.
+pub fn lower(network: &Network, arrays: &Arrays, mut chooser: Chooser) -> Result<Lowered> {
+    let formulas = network::break_down(network, arrays, &mut chooser);
+    let nests: Vec<_> = formulas.iter().flat_map(network::Fused::nests).collect();
+    let mut program = kernel::stage(&nests, chooser.target());
     kernel::plan_traffic(&mut program);
-    Ok(Lowered { trees, formula, nests, program: kernel::verify(program)? })
+    Ok(Lowered {
+        network: network::embedded(network, &formulas),
+        formulas,
+        nests,
+        program: kernel::verify(program)?,
+    })
 }

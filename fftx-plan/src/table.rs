@@ -2,7 +2,7 @@
 
 use crate::affine::Scope;
 use crate::kernel::Program;
-use crate::problem::{Line, Problem, Window};
+use crate::problem::{Problem, Window};
 use crate::spl::Twiddle;
 use crate::spl::view::Memory;
 use crate::symbol::kernel::Kernel;
@@ -11,8 +11,7 @@ use crate::symbol::spectrum;
 use fftx_core::element::{Element, Precision};
 use fftx_core::memory::Reals;
 use fftx_core::roots::root;
-use fftx_core::stencil::Parity;
-use fftx_core::{Complex64, Error, Result};
+use fftx_core::{Error, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
@@ -23,10 +22,10 @@ pub trait Engine {
     fn run(&self, problem: &Problem, input: &[f64], output: &mut [f64]) -> Result<()>;
 }
 
-/// The user's constants for one nonterminal.
+/// A table or a kernel of the user's.
 #[derive(Clone, Debug)]
 pub enum Data {
-    /// There are none.
+    /// It is being replaced.
     None,
     /// A dense table.
     Table(Arc<Reals>),
@@ -36,30 +35,45 @@ pub enum Data {
     Symbol(Packed),
 }
 
-/// exp(sign·πi·t²/length) for t in a window: the factors of Bluestein's rule.
+/// scale·exp(2πi·(a + b·t + c·t²)/period) for t in a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Chirp {
-    /// The length of the DFT.
-    pub length: usize,
-    /// The sign of the exponent.
-    pub sign: i64,
+pub struct Phase {
+    /// The order of the root.
+    pub period: usize,
+    /// a, b and c.
+    pub exponent: [i64; 3],
+    /// The modulus.
+    pub scale: u8,
     /// The values of t.
     pub window: Window,
 }
 
-impl Chirp {
-    fn values(&self) -> Result<Reals> {
-        complex(self.window, |t| root(i128::from(self.sign) * i128::from(t).pow(2), 2 * self.length))
+impl Phase {
+    /// The values, with the imaginary parts this far from the real ones: 1, or past them all.
+    fn values(&self, part_stride: usize) -> Result<Reals> {
+        let step = if part_stride == 1 { 2 } else { 1 };
+        let mut values = Reals::zeros("a table", self.len(part_stride))?;
+        for (at, t) in (0..).step_by(step).zip(self.window.start..self.window.end()) {
+            let exponent = self.exponent.iter().rev().fold(0, |sum, &c| sum * i128::from(t) + i128::from(c));
+            let value = root(exponent, self.period) * f64::from(self.scale);
+            (values[at], values[at + part_stride]) = (value.re, value.im);
+        }
+        Ok(values)
+    }
+
+    /// The number of reals in those values.
+    pub fn len(&self, part_stride: usize) -> usize {
+        self.window.len + self.window.len.max(part_stride)
     }
 }
 
 /// The kernel that a symbol is the spectrum of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// That of the nonterminal with this number.
+    /// The one with this number among the [`Data`].
     Data(usize),
     /// A chirp, whose first value is at the given offset.
-    Chirp(Chirp, i64),
+    Chirp(Phase, i64),
 }
 
 /// What a table holds.
@@ -67,16 +81,14 @@ pub enum Origin {
 pub enum Source {
     /// Twiddle factors.
     Twiddle(Twiddle),
-    /// How often each input of a line counts under a [mirror](crate::problem::Direction::mirror).
-    Mirror(Line, Parity),
-    /// A chirp.
-    Chirp(Chirp),
-    /// The table of the nonterminal with this number.
+    /// Phases, and the distance from a real part to its imaginary part.
+    Phase(Phase, usize),
+    /// The table with this number among the [`Data`].
     Data(usize),
     /// A symbol, scaled and packed.
     Symbol(Origin, Packing),
-    /// In single precision, the power of two that was taken out of the table or symbol of the nonterminal with
-    /// this number. Multiplying by it last keeps small results from underflowing on the way.
+    /// In single precision, the power of two that was taken out of the symbol with this number. Multiplying by it
+    /// last keeps small results from underflowing on the way.
     Scale(usize),
 }
 
@@ -88,7 +100,7 @@ pub struct Constants {
 }
 
 impl Constants {
-    /// `data` has an entry for each nonterminal.
+    /// The constants that a network names by their numbers in `data`.
     pub fn new(data: Vec<Data>) -> Self {
         Self { data, known: FxHashMap::default() }
     }
@@ -119,18 +131,9 @@ impl Constants {
 }
 
 /// The power of two near the largest of `values`, within the range of `f32`.
-fn scale(values: &[f64]) -> f64 {
+pub(crate) fn scale(values: &[f64]) -> f64 {
     let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
     2f64.powi(largest.log2().clamp(-120.0, 120.0) as i32)
-}
-
-fn complex(window: Window, value: impl Fn(i64) -> Complex64) -> Result<Reals> {
-    let mut values = Reals::zeros("a table", 2 * window.len)?;
-    bytemuck::cast_slice_mut(&mut values)
-        .iter_mut()
-        .zip(window.start..)
-        .for_each(|(slot, at)| *slot = value(at));
-    Ok(values)
 }
 
 impl Source {
@@ -138,8 +141,7 @@ impl Source {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Twiddle(_) => "twiddles",
-            Self::Mirror(..) => "weights",
-            Self::Chirp(_) => "chirp",
+            Self::Phase(..) => "phases",
             Self::Data(_) => "table",
             Self::Symbol(..) => "symbol",
             Self::Scale(_) => "scale",
@@ -148,11 +150,7 @@ impl Source {
 
     /// `values` in single precision, without the factor that [`Source::Scale`] holds.
     fn narrow(&self, values: &[f64]) -> Result<Arc<Reals>> {
-        let unit = if matches!(self, Self::Data(_) | Self::Symbol(Origin::Data(_), _)) {
-            scale(values).recip()
-        } else {
-            1.0
-        };
+        let unit = if matches!(self, Self::Symbol(Origin::Data(_), _)) { scale(values).recip() } else { 1.0 };
         let mut packed = Reals::zeros("a table", values.len().div_ceil(2))?;
         for (slot, value) in bytemuck::cast_slice_mut::<f64, f32>(&mut packed).iter_mut().zip(values) {
             *slot = (value * unit) as f32;
@@ -163,11 +161,6 @@ impl Source {
             }
         }
         Ok(Arc::new(packed))
-    }
-
-    /// The element type of the weights of a mirror.
-    pub fn mirror_element(parity: Parity) -> Element {
-        if parity == Parity::Odd { Element::Complex } else { Element::Real }
     }
 
     fn values(&self, data: &mut [Data], engine: &dyn Engine) -> Result<Arc<Reals>> {
@@ -188,21 +181,9 @@ impl Source {
                 });
                 values
             }
-            Self::Mirror(line, parity) => {
-                let count = |at: i64| if 2 * at % line.period() as i64 == 0 { 1.0 } else { 2.0 };
-                match Self::mirror_element(*parity) {
-                    Element::Complex => complex(line.input, |at| Complex64::new(0.0, -count(at)))?,
-                    Element::Real => Reals::copy_of(
-                        "a table",
-                        &(line.input.start..line.input.end()).map(count).collect_vec(),
-                    )?,
-                }
-            }
-            Self::Chirp(chirp) => chirp.values()?,
+            Self::Phase(phase, part_stride) => phase.values(*part_stride)?,
             Self::Scale(number) => match data.get(*number) {
-                Some(Data::Table(values) | Data::Symbol(Packed { values, .. })) => {
-                    Reals::copy_of("a table", &[scale(values)])?
-                }
+                Some(Data::Symbol(Packed { values, .. })) => Reals::copy_of("a table", &[scale(values)])?,
                 _ => return Err(missing()),
             },
             Self::Data(number) => {
@@ -224,7 +205,7 @@ impl Source {
                     Kernel::plain(
                         &offsets.map(|held| (held, None)).collect_vec(),
                         Element::Complex,
-                        chirp.values()?,
+                        chirp.values(1)?,
                     ),
                     packing,
                     engine,

@@ -2,8 +2,8 @@
 
 use crate::lowering::trials;
 use fftx_plan::affine::Scope;
+use fftx_plan::network::Application;
 use fftx_plan::spl::interpret;
-use fftx_plan::spl::view::{Memory, View};
 use fftx_plan::target::Processor;
 
 fn processor(seed: u64) -> Processor {
@@ -20,10 +20,14 @@ fn processor(seed: u64) -> Processor {
 
 #[test]
 fn the_formula_is_the_plan() {
-    trials(0..400, 600, processor, |lowered, [input, output], numbers| {
-        let ((from, indices), (to, _)) =
-            (View::of_array(Memory::Input, input), View::of_array(Memory::Output, output));
-        interpret::run(numbers, &mut Scope::default(), &lowered.formula, (&from, &indices), &to);
+    trials(0..400, 600, processor, |lowered, _, numbers| {
+        for fused in &lowered.formulas {
+            Scope::default().for_each(&fused.tiles, &mut |scope| {
+                for Application { formula, ends: [from, to], .. } in &fused.applications {
+                    interpret::run(numbers, scope, formula, (&from.0, &from.1), &to.0);
+                }
+            });
+        }
     });
 }
 

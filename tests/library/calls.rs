@@ -41,7 +41,11 @@ fn assert_computes_the_mixture<Real: Number, Complex: Number>(compiled: &Compile
         .input("u", narrow::<Complex>(&u).view())
         .run()
         .unwrap();
-    assert_close(&spectrum, &(transform(GRID, &(&u + &rho * dt), GRID) * gain), compiled);
+    assert_close(
+        &spectrum,
+        &(transform(GRID, &(&u + rho.mapv(Complex64::from) * dt), GRID) * gain),
+        compiled,
+    );
     assert_close(&weighted, &(&rho * &weights), compiled);
 }
 

@@ -35,11 +35,12 @@ impl Verified {
         Err(Error::Internal("the tables do not have the lengths that were verified".into()))
     }
 
-    /// Checks that an input and an output of these sizes, in bytes, are those that the proof assumed.
-    pub fn check_arrays(&self, [input, output]: [usize; 2]) -> Result<()> {
+    /// Checks that the inputs and outputs at each address, of these sizes in bytes, are those that the proof assumed.
+    pub fn check_arrays(&self, inputs: &[usize], outputs: &[usize]) -> Result<()> {
+        let bytes = |buffer: &Buffer| buffer.len * self.target.precision.bytes();
         let fits = |buffer: &Buffer| match buffer.memory {
-            Memory::Input => buffer.len * self.target.precision.bytes() == input,
-            Memory::Output => buffer.len * self.target.precision.bytes() == output,
+            Memory::Input(number) => inputs.get(number) == Some(&bytes(buffer)),
+            Memory::Output(number) => outputs.get(number) == Some(&bytes(buffer)),
             _ => true,
         };
         if self.buffers.iter().all(fits) {
@@ -95,7 +96,7 @@ fn check_op(program: &Program, op: &Op, at: usize, scope: &mut Scope) -> std::re
     let Some(access) = op.access() else { return Ok(()) };
     let buffer = program.buffers.get(access.buffer).ok_or("uses a buffer that does not exist")?;
     let (memory, width) = (&buffer.memory, program.target.width());
-    if op.writes() && matches!(memory, Memory::Input | Memory::Table(_)) {
+    if op.writes() && matches!(memory, Memory::Input(_) | Memory::Table(_)) {
         return Err(format!("writes to the {memory}"));
     }
     if matches!(op, Op::Stream(..))
@@ -152,22 +153,24 @@ mod tests {
 
     #[test]
     fn one_real_too_far_is_refused() {
-        assert!(check(Processor::AVX2, Memory::Output, |i| i * 4, 0b0011, None).is_ok());
-        assert!(check(Processor::AVX2, Memory::Output, |i| i * 4, 0b0111, None).is_err());
-        assert!(check(Processor::AVX2, Memory::Output, |i| i * 4 - 2, 0b1100, None).is_ok());
-        assert!(check(Processor::AVX2, Memory::Output, |i| i * 4 - 2, 0b1110, None).is_err());
+        assert!(check(Processor::AVX2, Memory::Output(0), |i| i * 4, 0b0011, None).is_ok());
+        assert!(check(Processor::AVX2, Memory::Output(0), |i| i * 4, 0b0111, None).is_err());
+        assert!(check(Processor::AVX2, Memory::Output(0), |i| i * 4 - 2, 0b1100, None).is_ok());
+        assert!(check(Processor::AVX2, Memory::Output(0), |i| i * 4 - 2, 0b1110, None).is_err());
     }
 
     #[test]
     fn a_guard_counts() {
         let gpu = Processor::H100;
-        assert!(check(gpu, Memory::Output, |i| i * 5, 1, Some(2)).is_ok());
-        assert!(check(gpu, Memory::Output, |i| i * 5, 1, Some(3)).is_err());
+        assert!(check(gpu, Memory::Output(0), |i| i * 5, 1, Some(2)).is_ok());
+        assert!(check(gpu, Memory::Output(0), |i| i * 5, 1, Some(3)).is_err());
     }
 
     #[test]
     fn the_input_is_not_written_and_an_unbound_index_is_not_trusted() {
-        assert!(check(Processor::AVX2, Memory::Input, |i| i, 1, None).is_err());
-        assert!(check(Processor::AVX2, Memory::Output, |_| Index::position(1, 2).into(), 1, None).is_err());
+        assert!(check(Processor::AVX2, Memory::Input(0), |i| i, 1, None).is_err());
+        assert!(
+            check(Processor::AVX2, Memory::Output(0), |_| Index::position(1, 2).into(), 1, None).is_err()
+        );
     }
 }

@@ -1,7 +1,10 @@
 //! Nonterminals as text, under the names that FFTX gives them.
 
-use super::{Axis, Band, Line, Problem, Transform, Window, Wrap};
+use super::{
+    Axis, Band, Direction, Expression, Line, Network, Port, Problem, Role, Term, Transform, Window, Wrap,
+};
 use fftx_core::element::Element;
+use fftx_core::kind::Kind;
 use fftx_core::stencil::Parity;
 use itertools::Itertools;
 use std::fmt;
@@ -33,29 +36,76 @@ fn parity(parity: Parity) -> &'static str {
     }
 }
 
-fn axes<T>(axes: &[Axis<T>], symmetry: impl Fn(&T) -> Parity) -> String {
+fn axes<T>(axes: &[Axis<T>], details: impl Fn(&T) -> String) -> String {
     let text = |axis: &Axis<T>| match axis {
         Axis::Batch(extent) => format!("batch {extent}"),
-        Axis::Line(line, details) => format!("{line}{}", parity(symmetry(details))),
+        Axis::Line(line, own) => format!("{line}{}", details(own)),
     };
     axes.iter().map(text).join("; ")
 }
 
 fn transform_name(problem: &Transform) -> String {
-    let lines = problem
-        .axes
-        .iter()
-        .filter_map(|axis| if let Axis::Line(line, way) = axis { Some((line, way)) } else { None });
-    let lines = lines.collect_vec();
     let word = |condition: bool, word: &'static str| if condition { word } else { "" };
+    let is_dft = problem.lines().all(|(.., way)| way.kind.sign().is_some());
     [
-        word(lines.iter().any(|(line, _)| line.is_pruned()), "Pruned"),
-        word(lines.iter().all(|(_, way)| way.sign > 0), "I"),
-        word(lines.len() > 1, "MD"),
-        word(problem.elements.contains(&Element::Real), "PR"),
-        "DFT",
+        word(problem.lines().any(|(_, line, _)| line.is_pruned()), "Pruned"),
+        word(problem.lines().all(|(.., way)| way.kind == Kind::Idft), "I"),
+        word(problem.lines().count() > 1, "MD"),
+        word(is_dft && problem.elements.contains(&Element::Real), "PR"),
+        if is_dft { "DFT" } else { "Transform" },
     ]
     .concat()
+}
+
+fn direction(&Direction { kind, stride, mirror }: &Direction) -> String {
+    let kind = if kind.sign().is_some() { String::new() } else { format!(" {kind:?}") };
+    format!("{}{kind}{}", if stride > 1 { format!(" by {stride}") } else { String::new() }, parity(mirror))
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |&at: &usize| match &self.terms[at].0 {
+            Term::Operand(number) => format!("x{number}"),
+            Term::Constant([re, 0]) => f64::from_bits(*re).to_string(),
+            Term::Constant([re, im]) => format!("{}{:+}i", f64::from_bits(*re), f64::from_bits(*im)),
+            Term::Function(..) => format!("t{at}"),
+        };
+        for (at, (term, _)) in self.terms.iter().enumerate() {
+            if let Term::Function(function, operands) = term {
+                write!(f, "t{at} = {function:?}({}); ", operands.iter().map(name).join(", "))?;
+            }
+        }
+        write!(f, "{}", self.results.iter().map(name).join(", "))
+    }
+}
+
+impl Network {
+    fn port_text(&self, port: &Port) -> String {
+        let array = &self.arrays[port.array];
+        let name = match array.role {
+            Role::Input(number) => format!("input{number}"),
+            Role::Output(number) => format!("output{number}"),
+            Role::Table(number) => format!("table{number}"),
+            Role::Between => format!("a{}", port.array),
+        };
+        let part = port.part.map_or("", |part| [".re", ".im"][part]);
+        if port.spans == Port::whole(port.array, &array.extents).spans {
+            return format!("{name}{part}");
+        }
+        let mut spans =
+            port.spans.iter().map(|span| format!("{}+{}·({})", span.first, span.step, span.window));
+        format!("{name}{part}[{}]", spans.join(", "))
+    }
+}
+
+impl fmt::Display for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.steps.iter().try_for_each(|step| {
+            let [reads, writes] =
+                step.ports.each_ref().map(|ports| ports.iter().map(|port| self.port_text(port)).join(", "));
+            writeln!(f, "{writes} = {} of {reads}", step.problem)
+        })
+    }
 }
 
 impl fmt::Display for Problem {
@@ -63,12 +113,10 @@ impl fmt::Display for Problem {
         let real = if [0, 1].map(|side| self.element(side)) == [Element::Real; 2] { "R" } else { "" };
         match self {
             Self::Pointwise(problem) => {
-                let boxes =
-                    problem.axes.iter().map(|(input, outputs)| format!("{input}→0..{outputs}")).join("; ");
-                write!(f, "{}({boxes})", if problem.table.is_some() { "Diag" } else { "CopyBox" })
+                write!(f, "Pointwise({}; {})", problem.extents.iter().join("×"), problem.expression)
             }
             Self::Transform(problem) => {
-                write!(f, "{}({})", transform_name(problem), axes(&problem.axes, |way| way.mirror))
+                write!(f, "{}({})", transform_name(problem), axes(&problem.axes, direction))
             }
             Self::Toeplitz(problem) => {
                 let band = |band: &Band| {
@@ -83,7 +131,7 @@ impl fmt::Display for Problem {
                 )
             }
             Self::Convolution(problem) => {
-                write!(f, "MD{real}Conv({})", axes(&problem.axes, |&parity| parity))
+                write!(f, "MD{real}Conv({})", axes(&problem.axes, |&own| parity(own).into()))
             }
         }
     }

@@ -7,18 +7,15 @@
 //!
 //! The convolution is Toeplitz, so it is pruned by both windows and runs at any length that holds them.
 
-use super::cooley_tukey::{diagonal, mirror, only_line};
-use super::{Expander, RuleTree, convolution};
-use crate::affine::Index;
+use super::{End, Expander, RuleTree, convolution};
 use crate::problem::{Band, Transform, Window};
 use crate::spl::Formula;
-use crate::table::{Chirp, Origin, Source};
-use fftx_core::element::Element;
+use crate::table::{Origin, Phase};
 use fftx_core::stencil::Parity;
 
 /// The convolution along the transformed axis of `problem`.
 pub fn band(problem: &Transform) -> Band {
-    let (_, line, _) = only_line(problem);
+    let (_, line, _) = problem.line();
     Band {
         inputs: line.input.len,
         output: Window::first(line.output.len),
@@ -27,21 +24,25 @@ pub fn band(problem: &Transform) -> Band {
     }
 }
 
-pub(super) fn formula(expander: &mut Expander, problem: &Transform, child: &RuleTree) -> Formula {
-    let (axis, line, direction) = only_line(problem);
-    let chirp = |sign: i64, window: Window| Chirp { length: line.length, sign, window };
-    let [before, after] = [line.input, line.output].map(|window| {
-        diagonal(
-            Source::Chirp(chirp(direction.sign, window)),
-            Element::Complex,
-            Index::position(axis, window.len),
-        )
-    });
+pub(super) fn formula(
+    expander: &mut Expander,
+    problem: &Transform,
+    child: &RuleTree,
+    mut ends: [End; 2],
+) -> Formula {
+    let (axis, line, direction) = problem.line();
+    let sign = direction.kind.sign().expect("Bluestein's rule takes a DFT");
+    let chirp = |sign: i64, window: Window| Phase {
+        period: 2 * line.length,
+        exponent: [0, 0, sign],
+        scale: 1,
+        window,
+    };
+    for (side, window) in [line.input, line.output].into_iter().enumerate() {
+        ends[side].factors.push(Formula::Diagonal(expander.phases(chirp(sign, window), axis), side == 1));
+    }
     let offsets = band(problem).offsets();
-    let kernel = chirp(
-        -direction.sign,
-        Window { start: offsets.start + line.output.start - line.input.start, ..offsets },
-    );
-    let middle = convolution::formula(expander, child, Origin::Chirp(kernel, offsets.start));
-    Formula::Compose(mirror(problem).into_iter().chain([before, middle, after]).collect())
+    let kernel =
+        chirp(-sign, Window { start: offsets.start + line.output.start - line.input.start, ..offsets });
+    convolution::formula(expander, child, Origin::Chirp(kernel, offsets.start), ends)
 }

@@ -1,7 +1,7 @@
 //! The indices that a vector has at some point of a formula, and how such a vector is stored.
 
 use crate::affine::{Index, volume};
-use crate::spl::Digits;
+use crate::spl::Map;
 use crate::spl::view::{Arrangement, View};
 use crate::target::Target;
 use fftx_core::element::Element;
@@ -19,7 +19,7 @@ pub struct Frame {
     /// For each axis, the digits of the frequency so far, the most significant first.
     pub frequencies: Vec<Vec<Index>>,
     /// The index that is split into a chunk and a lane, if one is.
-    pub lanes: Option<Digits>,
+    pub lanes: Option<Map>,
 }
 
 impl Frame {
@@ -48,22 +48,22 @@ impl Frame {
     }
 
     /// Splits `whole` into chunks of `width` lanes, the last of which may be padded.
-    pub fn split_lanes(&mut self, whole: Index, width: usize) -> Digits {
+    pub fn split_lanes(&mut self, whole: Index, width: usize) -> Map {
         let letters = if self.positions.contains(&whole) { b"cl" } else { b"dm" };
         let chunk = whole.derived(letters[0], whole.extent.div_ceil(width));
         self.indices.iter_mut().filter(|index| **index == whole).for_each(|index| *index = chunk);
-        self.lanes.insert(Digits::of(whole, &[chunk, whole.derived(letters[1], width)])).clone()
+        self.lanes.insert(Map::of(whole, &[chunk, whole.derived(letters[1], width)])).clone()
     }
 
     /// Undoes `split_lanes`. With `padded`, the index keeps the padding, so that no store needs a mask.
-    pub fn merge_lanes(&mut self, padded: bool) -> Option<Digits> {
+    pub fn merge_lanes(&mut self, padded: bool) -> Option<Map> {
         let split = self.lanes.take()?;
         let extent =
             if padded { split.digits[0].extent * split.digits[1].extent } else { split.whole.extent };
         let whole = Index { extent, ..split.whole };
         self.replace(split.whole, Some(whole));
         self.replace(split.digits[0], Some(whole));
-        Some(Digits::of(whole, &split.digits))
+        Some(Map::of(whole, &split.digits))
     }
 
     /// Gives the first `count` indices, which are digits of frequencies, to enclosing sums.
@@ -79,17 +79,17 @@ impl Frame {
     }
 
     /// Joins the digits of the frequency on `axis` into one index.
-    pub fn join_frequency(&mut self, axis: usize) -> Digits {
+    pub fn join_frequency(&mut self, axis: usize) -> Map {
         let whole = Index::new(b'k', axis, 0, volume(&self.frequencies[axis]));
-        Digits::of(whole, &self.rewrite_frequency(axis, &[whole]))
+        Map::of(whole, &self.rewrite_frequency(axis, &[whole]))
     }
 
     /// Cuts that index into slabs of `size`, which divides it.
-    pub fn cut_frequency(&mut self, axis: usize, size: usize) -> Digits {
+    pub fn cut_frequency(&mut self, axis: usize, size: usize) -> Map {
         let whole = self.frequencies[axis][0];
         let digits = [whole.derived(b's', whole.extent / size), whole.derived(b'q', size)];
         self.rewrite_frequency(axis, &digits);
-        Digits::of(whole, &digits)
+        Map::of(whole, &digits)
     }
 
     /// Every index, with the lane last.
@@ -97,8 +97,13 @@ impl Frame {
         self.indices.iter().copied().chain(self.lane()).collect()
     }
 
-    /// A layout of complex values for the indices of this frame, which also holds `others` of the same names.
-    pub fn arrangement(&self, others: impl Iterator<Item = Index>, target: Target) -> Arrangement {
+    /// A layout of `element`s for the indices of this frame, which also holds `others` of the same names.
+    pub fn arrangement(
+        &self,
+        others: impl Iterator<Item = Index>,
+        element: Element,
+        target: Target,
+    ) -> Arrangement {
         let mut indices = self.indices.clone();
         for other in others {
             indices
@@ -106,7 +111,7 @@ impl Frame {
                 .filter(|index| index.var == other.var)
                 .for_each(|index| index.extent = index.extent.max(other.extent));
         }
-        Arrangement::new(&indices, Element::Complex, self.lane().filter(|_| target.is_simd()), |len| {
+        Arrangement::new(&indices, element, self.lane().filter(|_| target.is_simd()), |len| {
             pitch(target, len)
         })
     }

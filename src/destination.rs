@@ -25,8 +25,11 @@ impl Destination {
         if let Some(existing) = metadata_if_present(&target)? {
             ensure(existing.is_file(), "it is not a regular file")?;
             // An input that cannot be opened gets its own error when it is read.
-            if let Some(input) = input.filter(|input| same_file::is_same_file(&target, input).unwrap_or(false)) {
-                let fault = format!("it is the same file as the input {}: choose another name", input.display());
+            if let Some(input) =
+                input.filter(|input| same_file::is_same_file(&target, input).unwrap_or(false))
+            {
+                let fault =
+                    format!("it is the same file as the input {}: choose another name", input.display());
                 return Err(io::Error::other(fault));
             }
             // A rename would replace a file that its permissions protect.
@@ -58,10 +61,14 @@ impl Destination {
     fn create_temporary(&self) -> Result<NamedTempFile> {
         let folder = folder_of(&self.target);
         // Opening the file here gives it the permissions of any new file, where `tempfile` makes it private.
-        tempfile::Builder::new()
-            .prefix(".fftx-")
-            .make_in(folder, |path| File::create_new(path))
-            .map_err(|error| io::Error::new(error.kind(), format!("cannot create a file in the folder {}: {error}", folder.display())))
+        tempfile::Builder::new().prefix(".fftx-").make_in(folder, |path| File::create_new(path)).map_err(
+            |error| {
+                io::Error::new(
+                    error.kind(),
+                    format!("cannot create a file in the folder {}: {error}", folder.display()),
+                )
+            },
+        )
     }
 }
 

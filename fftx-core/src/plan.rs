@@ -1,6 +1,6 @@
 //! The functions that build plans. Ranks and element types are checked by Rust, and boxes here.
 
-use crate::element::{Number, Scalar};
+use crate::element::{Number, Precision, Scalar};
 use crate::function::Function;
 use crate::geometry::{Domain, GridBox, Point};
 use crate::graph::{Field, Graph, Node, Operation, Table, half_spectrum_axis};
@@ -48,11 +48,21 @@ impl<const D: usize, In: Scalar, Out: Scalar> Plan<D, In, Out> {
 impl<const D: usize, In: Number, Out: Number> Plan<D, In, Out> {
     /// A graph with one input and one output as a plan, if it has this rank and these element types.
     pub fn from_graph(graph: Graph) -> Result<Self> {
-        let fields = || graph.inputs().chain(graph.outputs()).map(|end| end.1);
-        let found = fields().map(|field| (field.domain.rank(), field.element, graph.precision()));
+        Self::check_ends(graph.precision(), graph.inputs().collect(), graph.outputs().collect())?;
+        Ok(Self { graph, elements: PhantomData })
+    }
+
+    /// Checks that a graph with this precision and these inputs and outputs is a plan of this type.
+    pub fn check_ends(
+        precision: Precision,
+        inputs: Vec<(&str, &Field)>,
+        outputs: Vec<(&str, &Field)>,
+    ) -> Result<()> {
+        let found =
+            inputs.iter().chain(&outputs).map(|(_, field)| (field.domain.rank(), field.element, precision));
         let wanted = [(D, In::ELEMENT, In::PRECISION), (D, Out::ELEMENT, Out::PRECISION)];
-        if graph.inputs().count() == 1 && found.eq(wanted) {
-            return Ok(Self { graph, elements: PhantomData });
+        if inputs.len() == 1 && found.eq(wanted) {
+            return Ok(());
         }
         let list = |ends: Vec<(&str, &Field)>| {
             ends.iter().map(|end| end.1.to_string()).collect::<Vec<_>>().join(" and ")
@@ -60,9 +70,9 @@ impl<const D: usize, In: Number, Out: Number> Plan<D, In, Out> {
         Err(Error::Invalid(format!(
             "the graph takes [{}] to [{}] in {:?} precision, but a plan from one {} to one {} array of {D} axes in \
              {:?} precision was asked for",
-            list(graph.inputs().collect()),
-            list(graph.outputs().collect()),
-            graph.precision(),
+            list(inputs),
+            list(outputs),
+            precision,
             In::ELEMENT,
             Out::ELEMENT,
             In::PRECISION,

@@ -53,10 +53,10 @@ impl Route {
         match self {
             Self::Avx512 => Processor::AVX512,
             Self::Avx2 => Processor::AVX2,
-            Self::C => [Self::Avx512, Self::Avx2].into_iter().find(|route| route.has_instructions()).map_or(
-Processor::NARROW,
-                Self::processor,
-            ),
+            Self::C => [Self::Avx512, Self::Avx2]
+                .into_iter()
+                .find(|route| route.has_instructions())
+                .map_or(Processor::NARROW, Self::processor),
         }
     }
 }

@@ -44,8 +44,10 @@ fn work(unit: &Unit<'_>, program: &Verified) -> String {
             }
         };
         let buffers = pass.buffers().into_keys().map(|at| format!("[{at}] = {}", address(at))).join(", ");
-        let digit = |at: usize| format!("task / {} % {}", volume(&pass.tasks[at + 1..]), pass.tasks[at].extent);
-        let digits = if pass.tasks.is_empty() { "0".into() } else { (0..pass.tasks.len()).map(digit).join(", ") };
+        let digit =
+            |at: usize| format!("task / {} % {}", volume(&pass.tasks[at + 1..]), pass.tasks[at].extent);
+        let digits =
+            if pass.tasks.is_empty() { "0".into() } else { (0..pass.tasks.len()).map(digit).join(", ") };
         text.line("{");
         text.line(format!("real *const buffers[] = {{{buffers}}};"));
         text.line("SHARED_LOOP");

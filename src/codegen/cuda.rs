@@ -24,7 +24,8 @@ pub fn files(unit: &Unit<'_>, schedule: &Schedule) -> Result<[String; 2]> {
     // With these addresses, an argument is the number of an array or an offset.
     let numbers = (0..unit.interface.arrays().count()).collect_vec();
     let tables = (0..unit.tables.len()).map(|number| unit.table_start(number)).collect_vec();
-    let phases = schedule.phases(Addresses { inputs: &numbers, outputs: &numbers, scratch: 0, tables: &tables });
+    let phases =
+        schedule.phases(Addresses { inputs: &numbers, outputs: &numbers, scratch: 0, tables: &tables });
     let (mut arguments, mut calls, mut first) = (Vec::new(), Vec::new(), 0);
     for phase in &phases {
         for Call { kernel, track, addresses, slab } in phase {
@@ -35,7 +36,10 @@ pub fn files(unit: &Unit<'_>, schedule: &Schedule) -> Result<[String; 2]> {
                 Memory::Table(_) => format!(" {{TABLES, {at}}},"),
                 Memory::Scratch(_) | Memory::Local(_) => format!(" {{SCRATCH, {at}}},"),
             };
-            arguments.push(format!(" {}", kernels[*kernel].1.arguments.iter().zip(addresses).map(argument).join("")));
+            arguments.push(format!(
+                " {}",
+                kernels[*kernel].1.arguments.iter().zip(addresses).map(argument).join("")
+            ));
             first += addresses.len();
         }
     }
@@ -44,7 +48,10 @@ pub fn files(unit: &Unit<'_>, schedule: &Schedule) -> Result<[String; 2]> {
         ("KERNELS", sources.join("\n")),
         ("SCRATCH_BYTES", schedule.scratch_bytes.to_string()),
         ("TRACKS", phases.iter().map(tracks).max().unwrap_or(1).to_string()),
-        ("MOST_ARGUMENTS", kernels.iter().map(|kernel| kernel.1.arguments.len()).max().unwrap_or(1).to_string()),
+        (
+            "MOST_ARGUMENTS",
+            kernels.iter().map(|kernel| kernel.1.arguments.len()).max().unwrap_or(1).to_string(),
+        ),
         ("LAUNCHES", launches.join("\n")),
         ("ARGUMENTS", arguments.join("\n")),
         ("CALLS", calls.join("\n")),

@@ -1,6 +1,6 @@
 //! What offline code says about itself, which is all that `import_spl` knows of it.
 
-use super::{Language, CodeOptions, Order};
+use super::{CodeOptions, Language, Order};
 use crate::{Counts, Precision};
 use fftx_core::element::Element;
 use fftx_core::file::{self, PlanName};
@@ -98,10 +98,18 @@ impl Interface {
         }
     }
 
+    /// The counts that it states. The others are 0.
+    pub fn counts(&self) -> Counts {
+        let Self { flops, scratch_bytes, table_bytes, .. } = *self;
+        Counts { flops, scratch_bytes, table_bytes, ..Counts::default() }
+    }
+
     /// The inputs and then the outputs, each with its role and its number in that role.
     pub fn arrays(&self) -> impl Iterator<Item = (&'static str, usize, &Array)> {
         let sides = [("input", &self.inputs), ("output", &self.outputs)].into_iter();
-        sides.flat_map(|(role, arrays)| arrays.iter().enumerate().map(move |(number, array)| (role, number, array)))
+        sides.flat_map(|(role, arrays)| {
+            arrays.iter().enumerate().map(move |(number, array)| (role, number, array))
+        })
     }
 }
 
@@ -117,7 +125,7 @@ impl Array {
 
 impl Order {
     /// The dense array that holds `field` in this order.
-    pub(crate) fn layout(self, Field { domain, element }: &Field) -> Layout {
+    fn layout(self, Field { domain, element }: &Field) -> Layout {
         let extents = domain.extents();
         if self == Self::RowMajor {
             return Layout::dense(*element, &extents);

@@ -9,7 +9,7 @@ mod unit;
 pub use options::{CodeOptions, Language, Order};
 
 use crate::destination::unwritable;
-use crate::generator::Host;
+use crate::generator::{Host, check_spans};
 use crate::{Context, Destination, Error, Result};
 use fftx_core::file::PlanName;
 use fftx_core::graph::Graph;
@@ -47,7 +47,9 @@ pub fn codegen(
     let chooser = context.chooser(options.processor()?.computing(graph.precision()))?;
     let host = Host::new(context)?;
     let promoted = promote(graph, &host)?;
-    let program = fftx_plan::lower(&promoted.network, &options.order.arrays(graph), chooser)?.program;
+    let arrays = options.order.arrays(graph);
+    let program = fftx_plan::lower(&promoted.network, &arrays, chooser)?.program;
+    check_spans(&program, &arrays)?;
     let counts = program.counts();
     if counts.table_bytes > MAX_TABLE_BYTES {
         return Err(Error::Invalid(format!(

@@ -88,7 +88,8 @@ impl Unit<'_> {
             arrays.push(format!("{define}_HI {{{}}}", array.hi.iter().join(", ")));
             arrays.push(format!("{define}_REALS {}", array.reals()));
         }
-        let mut statuses = STATUSES.iter().zip(0..).map(|((name, text), at)| format!("  {name} = {at}, /* {text} */"));
+        let mut statuses =
+            STATUSES.iter().zip(0..).map(|((name, text), at)| format!("  {name} = {at}, /* {text} */"));
         let values = [
             ("NAME", name.to_string()),
             ("RELEASE", env!("CARGO_PKG_VERSION").into()),
@@ -131,7 +132,8 @@ impl Unit<'_> {
     }
 
     fn define_run(&self, text: &mut Text) {
-        let list = |role: &str| self.interface.arrays().filter(|array| array.0 == role).map(parameter).join(", ");
+        let list =
+            |role: &str| self.interface.arrays().filter(|array| array.0 == role).map(parameter).join(", ");
         text.line(format!("{} {{", self.run_signature()));
         let inputs = if self.interface.inputs.is_empty() { "NULL".into() } else { list("input") };
         text.line(format!("const void *const inputs[] = {{{inputs}}};"));
@@ -145,7 +147,9 @@ impl Unit<'_> {
     fn define_tables(&self, source: &mut String) {
         source.reserve(self.table_start(self.tables.len()) / LINE_BYTES * (LINE_BYTES / 3 * 4 + 3) + 100);
         source.push_str("\nstatic const char *encoded_tables(void) {\n  return \"\"");
-        for bytes in self.tables.iter().flat_map(|table| bytemuck::cast_slice::<f64, u8>(table).chunks(LINE_BYTES)) {
+        for bytes in
+            self.tables.iter().flat_map(|table| bytemuck::cast_slice::<f64, u8>(table).chunks(LINE_BYTES))
+        {
             let mut line = [0; LINE_BYTES];
             line[..bytes.len()].copy_from_slice(bytes);
             source.push_str("\n\"");

@@ -14,7 +14,8 @@ use std::sync::{Mutex, PoisonError};
 type Describe = unsafe extern "C" fn() -> *const c_char;
 type Init = unsafe extern "C" fn(plan: *mut *mut c_void, threads: c_int) -> c_int;
 type Threads = unsafe extern "C" fn(plan: *const c_void) -> c_int;
-type Apply = unsafe extern "C" fn(plan: *mut c_void, inputs: *const *const u8, outputs: *const *mut u8) -> c_int;
+type Apply =
+    unsafe extern "C" fn(plan: *mut c_void, inputs: *const *const u8, outputs: *const *mut u8) -> c_int;
 type Destroy = unsafe extern "C" fn(plan: *mut c_void);
 
 /// One plan of a library, with its tables and scratch.
@@ -38,7 +39,10 @@ impl Library {
     pub unsafe fn open(context: &Context, path: &Path, name: &PlanName) -> Result<Self> {
         let refuse = |fault: String| Error::Invalid(format!("the library {} {fault}", path.display()));
         if context.device != Device::Cpu {
-            return Err(refuse(format!("runs on the CPU, and not on {}: import its plan file", context.device)));
+            return Err(refuse(format!(
+                "runs on the CPU, and not on {}: import its plan file",
+                context.device
+            )));
         }
         // SAFETY: by the caller's promise, and each type is that of the function in this version of the interface.
         unsafe {
@@ -61,9 +65,11 @@ impl Library {
 
     pub fn signature(&self) -> Signature {
         let Interface { precision, inputs, outputs, .. } = &self.interface;
-        let [inputs, outputs] = [inputs, outputs]
-            .map(|arrays| arrays.iter().map(|array| (array.name.as_str(), array.field())).collect::<Vec<_>>());
-        let [inputs, outputs] = [&inputs, &outputs].map(|ends| ends.iter().map(|(name, field)| (*name, field)));
+        let [inputs, outputs] = [inputs, outputs].map(|arrays| {
+            arrays.iter().map(|array| (array.name.as_str(), array.field())).collect::<Vec<_>>()
+        });
+        let [inputs, outputs] =
+            [&inputs, &outputs].map(|ends| ends.iter().map(|(name, field)| (*name, field)));
         Signature::new(*precision, inputs, outputs)
     }
 
@@ -102,7 +108,8 @@ impl Drop for Library {
 /// Reads a library's description, or says what is wrong with the library.
 fn interface(description: &[u8]) -> std::result::Result<Interface, String> {
     let malformed = |error: &dyn std::fmt::Display| format!("has a malformed description: {error}");
-    let description: serde_json::Value = serde_json::from_slice(description).map_err(|error| malformed(&error))?;
+    let description: serde_json::Value =
+        serde_json::from_slice(description).map_err(|error| malformed(&error))?;
     if description["abi"] != ABI_VERSION {
         return Err(format!(
             "has version {} of the interface, but this release of fftx needs {ABI_VERSION}: generate it again",
@@ -132,14 +139,16 @@ fn check(path: &Path, status: c_int) -> Result<()> {
 unsafe fn load(path: &Path) -> Result<&'static libloading::Library> {
     static LOADED: Mutex<Vec<(PathBuf, Handle, &'static libloading::Library)>> = Mutex::new(Vec::new());
     let unreadable = |error: std::io::Error| Error::Io(format!("cannot read {}: {error}", path.display()));
-    let (whole, file) = (path.canonicalize().map_err(unreadable)?, Handle::from_path(path).map_err(unreadable)?);
+    let (whole, file) =
+        (path.canonicalize().map_err(unreadable)?, Handle::from_path(path).map_err(unreadable)?);
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = loaded.iter().find(|known| known.1 == file) {
         return Ok(known.2);
     }
     // The loader answers a path that it has seen with the library that was there then, so one that has been built
     // again needs a new spelling.
-    let mut spelling = std::ffi::OsString::from("/.".repeat(1 + loaded.iter().filter(|known| known.0 == whole).count()));
+    let mut spelling =
+        std::ffi::OsString::from("/.".repeat(1 + loaded.iter().filter(|known| known.0 == whole).count()));
     spelling.push(&whole);
     // SAFETY: by the caller's promise.
     let library = unsafe { libloading::Library::new(&spelling) }.map_err(|error| {

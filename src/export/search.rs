@@ -33,7 +33,9 @@ pub fn find(context: &Context, name: &PlanName) -> Result<Found> {
             } else {
                 format!("neither {library_name} nor {file_name} is in the folders of FFTX_PATH, {folders:?}")
             };
-            Error::Invalid(format!("there is no plan named {name}: this process has not exported it, and {searched}"))
+            Error::Invalid(format!(
+                "there is no plan named {name}: this process has not exported it, and {searched}"
+            ))
         })?;
         return Ok(Found::Graph(file::load(path)?.graph));
     };

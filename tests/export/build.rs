@@ -37,7 +37,8 @@ pub fn link(source: &Path, compiler: &str) -> PathBuf {
 
 /// Writes the offline code of `graph` in `folder`, and returns the path of its source.
 pub fn generate(graph: &impl AsRef<Graph>, name: &str, options: &CodeOptions, folder: &Path) -> PathBuf {
-    let [source, _] = fftx::codegen(&Context::new(), graph, name, options).unwrap().save(folder, None).unwrap();
+    let [source, _] =
+        fftx::codegen(&Context::new(), graph, name, options).unwrap().save(folder, None).unwrap();
     source
 }
 

@@ -25,7 +25,8 @@ impl Runner for Offline {
             vector_bits: Some([128, 256, 512][seed % 3]),
             ..CodeOptions::default()
         };
-        let compiler = format!("{} {}", COMPILERS[seed % COMPILERS.len()], if seed % 5 == 0 { "" } else { NATIVE });
+        let compiler =
+            format!("{} {}", COMPILERS[seed % COMPILERS.len()], if seed % 5 == 0 { "" } else { NATIVE });
         let compiled = through_c(&Context::new(), &fftx::read_spl(&file[..])?.graph, &options, &compiler);
         Compiled::<D, In, Out>::try_from(compiled)?.run(input, output)
     }
@@ -42,7 +43,8 @@ fn random_plans_are_right_in_random_layouts() {
 #[test]
 fn a_graph_with_hostile_names_builds_without_warnings_and_is_right() {
     for compiler in COMPILERS {
-        for (flags, graph) in [(format!("-O2 {NATIVE} {OPENMP}"), mixed()), (String::new(), mixed().single())] {
+        for (flags, graph) in [(format!("-O2 {NATIVE} {OPENMP}"), mixed()), (String::new(), mixed().single())]
+        {
             let compiler = format!("{compiler} {flags}");
             assert_right(&through_c(&Context::new(), &graph, &CodeOptions::default(), &compiler), &graph);
         }
@@ -62,7 +64,8 @@ fn a_graph_needs_no_input() {
 #[test]
 fn threads_change_no_bit() {
     let (extents, context) = ([48, 64, 56], Context::new().with_threads(3));
-    let (plan, input) = (solve(extents, 1.0), Array3::from_shape_fn(extents, |(a, b, c)| ((a + b * c) as f64).sin()));
+    let (plan, input) =
+        (solve(extents, 1.0), Array3::from_shape_fn(extents, |(a, b, c)| ((a + b * c) as f64).sin()));
     let run = |compiled: &Compiled<3, f64, f64>| {
         let mut output = Array3::from_elem(extents, f64::NAN);
         compiled.run(input.view(), output.view_mut()).unwrap();
@@ -116,6 +119,7 @@ fn what_cannot_be_generated_is_refused() {
     assert!(refusal(&plan, "a", CodeOptions { vector_bits: Some(128), ..cuda }).contains("only to C"));
     assert!(refusal(&plan, "a", CodeOptions { shared_kib: Some(0), ..cuda }).contains("16 to 227"));
     let grid = GridBox::from_extents([1024; 3]);
-    let large = convolve(&Stencil::separable([Parity::Even; 3], 1, |_, _, d| 1.0 / (1 + d) as f64), grid, grid);
+    let large =
+        convolve(&Stencil::separable([Parity::Even; 3], 1, |_, _, d| 1.0 / (1 + d) as f64), grid, grid);
     assert!(refusal(&large.unwrap(), "a", c).contains("at most 1.0 GiB"));
 }

@@ -15,7 +15,8 @@ pub fn mixed() -> Graph {
     builder.input::<f64>("unused", grid);
     let spectrum = x.apply(&plan_dft::<2, f64, Complex64>([Kind::Dft; 2], grid, half, grid).unwrap());
     let weights = builder.table(half, |k| 1.0 / (4 + k[0] + k[1]) as f64);
-    builder.output(HOSTILE[2], spectrum * weights * gain + builder.input::<Complex64>(HOSTILE[3], half).conj());
+    builder
+        .output(HOSTILE[2], spectrum * weights * gain + builder.input::<Complex64>(HOSTILE[3], half).conj());
     builder.output(HOSTILE[4], x.if_positive(x.sqrt() + (x + 1.0).ln(), x.sin() / x.cos().exp()));
     builder.finish().unwrap()
 }
@@ -57,7 +58,8 @@ fn check_in<Real: Number>(
     let inputs: Vec<_> = inputs.iter().zip(graph.inputs()).map(widen).collect();
     let outputs: Vec<_> = outputs.iter().zip(graph.outputs()).map(widen).collect();
     for (got, wanted) in outputs.iter().zip(reference::evaluate_graph(graph, &inputs).unwrap()) {
-        let distance = got.iter().zip(&wanted).map(|(got, wanted)| (got - wanted).norm()).fold(0.0, f64::hypot);
+        let distance =
+            got.iter().zip(&wanted).map(|(got, wanted)| (got - wanted).norm()).fold(0.0, f64::hypot);
         let size = wanted.iter().map(|value| value.norm()).fold(0.0, f64::hypot);
         assert!(distance <= tolerance * size, "error {:e} for\n{graph}", distance / size);
     }

@@ -108,12 +108,14 @@ fn a_library_that_does_not_fit_is_refused() {
         let compiled = import_spl::<3, f64, f64>(&context, "a").unwrap();
         expect(compiled.run(Array3::zeros([2, 3, 4]).view(), Array3::zeros([2; 3]).view_mut()), &["(1,2,3)"]);
 
-        let renamed = |name: &str| library.with_file_name(format!("lib{name}{}", std::env::consts::DLL_SUFFIX));
+        let renamed =
+            |name: &str| library.with_file_name(format!("lib{name}{}", std::env::consts::DLL_SUFFIX));
         std::fs::copy(&library, renamed("b")).unwrap();
         expect(imported("b"), &["does not define spl_b_describe"]);
         std::fs::write(renamed("c"), "no library").unwrap();
         expect(imported("c"), &["cannot load", "libc."]);
-        std::fs::write("first/d.c", r#"const char *spl_d_describe(void) { return "{\"abi\": 2}"; }"#).unwrap();
+        std::fs::write("first/d.c", r#"const char *spl_d_describe(void) { return "{\"abi\": 2}"; }"#)
+            .unwrap();
         link(Path::new("first/d.c"), "cc");
         expect(imported("d"), &["version 2 of the interface"]);
     });

@@ -29,10 +29,18 @@ impl Command {
     pub fn from_command_line() -> Self {
         let command = Self::parse();
         let (option, needs) = match command {
-            Self::Explain(Explain { route: Some(_), device: Device::Cuda(_), .. }) => ("--route", "--device cpu"),
-            Self::Codegen(Codegen { vector_bits: Some(_), target: Target::Cuda, .. }) => ("--vector-bits", "--target c"),
-            Self::Codegen(Codegen { shared_kib: Some(_), target: Target::C, .. }) => ("--shared-kib", "--target cuda"),
-            Self::Codegen(Codegen { cache_kib: Some(_), target: Target::C, .. }) => ("--cache-kib", "--target cuda"),
+            Self::Explain(Explain { route: Some(_), device: Device::Cuda(_), .. }) => {
+                ("--route", "--device cpu")
+            }
+            Self::Codegen(Codegen { vector_bits: Some(_), target: Target::Cuda, .. }) => {
+                ("--vector-bits", "--target c")
+            }
+            Self::Codegen(Codegen { shared_kib: Some(_), target: Target::C, .. }) => {
+                ("--shared-kib", "--target cuda")
+            }
+            Self::Codegen(Codegen { cache_kib: Some(_), target: Target::C, .. }) => {
+                ("--cache-kib", "--target cuda")
+            }
             _ => return command,
         };
         let message = format!("{option} applies only to {needs}: leave one of them out");
@@ -130,7 +138,7 @@ impl Codegen {
             },
             vector_bits: self.vector_bits,
             shared_kib: self.shared_kib,
- cache_kib: self.cache_kib,
+            cache_kib: self.cache_kib,
         }
     }
 }

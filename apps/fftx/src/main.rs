@@ -45,8 +45,10 @@ fn codegen(arguments: &Codegen) -> Result<ExitCode> {
 
 fn export(arguments: &Export) -> Result<ExitCode> {
     let PlanFile { name, graph } = arguments.plan.subject.load()?;
-    let (name, graph) =
-        (arguments.name.as_ref().unwrap_or(&name).to_string(), if arguments.single { graph.single() } else { graph });
+    let (name, graph) = (
+        arguments.name.as_ref().unwrap_or(&name).to_string(),
+        if arguments.single { graph.single() } else { graph },
+    );
     let path = arguments.output.clone().unwrap_or_else(|| format!("{name}.spl").into());
     Destination::check(&path, arguments.plan.subject.path())
         .with_context(|| format!("cannot write {}", path.display()))?;

@@ -25,7 +25,9 @@ impl Subject {
 
     pub fn load(&self) -> fftx::Result<PlanFile> {
         match self {
-            Self::Case(case) => Ok(PlanFile { name: case.name().parse()?, graph: case.plan()?.graph().clone() }),
+            Self::Case(case) => {
+                Ok(PlanFile { name: case.name().parse()?, graph: case.plan()?.graph().clone() })
+            }
             Self::File(path) => fftx::load_spl(path),
         }
     }

@@ -1,11 +1,11 @@
 //! The `solve` command: a density from one file, and its potential to another.
 
 use crate::arguments::Job;
-use fftx::Destination;
 use crate::field::{Field, Geometry, by_axis};
 use crate::formats::Format;
 use crate::summary::Summary;
 use anyhow::{Context, Result, bail, ensure};
+use fftx::Destination;
 use spectralpack::{Poisson, Settings, Units};
 
 /// The relative difference up to which `--spacing` agrees with a file, which rounds to about six digits.

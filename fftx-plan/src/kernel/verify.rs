@@ -35,11 +35,12 @@ impl Verified {
         Err(Error::Internal("the tables do not have the lengths that were verified".into()))
     }
 
-    /// Checks that an input and an output of these sizes, in bytes, are those that the proof assumed.
-    pub fn check_arrays(&self, [input, output]: [usize; 2]) -> Result<()> {
+    /// Checks that the inputs and outputs at each address, of these sizes in bytes, are those that the proof assumed.
+    pub fn check_arrays(&self, inputs: &[usize], outputs: &[usize]) -> Result<()> {
+        let bytes = |buffer: &Buffer| buffer.len * self.target.precision.bytes();
         let fits = |buffer: &Buffer| match buffer.memory {
-            Memory::Input(_) => buffer.len * self.target.precision.bytes() == input,
-            Memory::Output(_) => buffer.len * self.target.precision.bytes() == output,
+            Memory::Input(number) => inputs.get(number) == Some(&bytes(buffer)),
+            Memory::Output(number) => outputs.get(number) == Some(&bytes(buffer)),
             _ => true,
         };
         if self.buffers.iter().all(fits) {

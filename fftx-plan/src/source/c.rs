@@ -99,8 +99,12 @@ fn operation(op: &Op, at: usize, width: usize) -> String {
     let value = match op {
         Op::Prefetch(access) => return format!("prefetch({});", place(access)),
         Op::Stream(access, value) => return format!("stream({}, v{value});", place(access)),
-        Op::Store(access, value) if is_whole(access) => return format!("*(vector *)&{} = v{value};", real(access)),
-        Op::Store(access, value) => return format!("store_part({}, {:#x}, v{value});", place(access), access.mask),
+        Op::Store(access, value) if is_whole(access) => {
+            return format!("*(vector *)&{} = v{value};", real(access));
+        }
+        Op::Store(access, value) => {
+            return format!("store_part({}, {:#x}, v{value});", place(access), access.mask);
+        }
         Op::Load(access) if is_whole(access) => format!("*(const vector *)&{}", real(access)),
         Op::Load(access) => format!("load_part({}, {:#x})", place(access), access.mask),
         Op::Broadcast(access) => format!("splat({})", real(access)),

@@ -2,7 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    for library in ["fftw3_threads", "fftw3"] {
+    for library in ["fftw3_threads", "fftw3", "fftw3f_threads", "fftw3f"] {
         println!("cargo::rustc-link-arg-bin=ratios=-l{library}");
         println!("cargo::rustc-link-arg-benches=-l{library}");
         println!("cargo::rustc-link-arg-tests=-l{library}");

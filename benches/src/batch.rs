@@ -1,4 +1,6 @@
-//! A batch of transforms, in the terms that `fftw_plan_many_dft` and `cufftPlanMany` share.
+//! A batch of transforms, in the terms that FFTW and cuFFT share.
+
+use fftx::Kind;
 
 /// What a transform takes and gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +13,20 @@ pub enum Direction {
     Forward,
     /// A spectrum to complex values.
     Inverse,
+    /// Real values to their cosine, sine or Hartley transform. Only FFTW has these.
+    RealToReal(Kind),
+}
+
+impl Direction {
+    /// The reals in an element of the input and of the output.
+    pub fn parts(self) -> [usize; 2] {
+        match self {
+            Self::RealForward => [1, 2],
+            Self::RealInverse => [2, 1],
+            Self::Forward | Self::Inverse => [2, 2],
+            Self::RealToReal(_) => [1, 1],
+        }
+    }
 }
 
 /// Where pencils lie, in elements of their own type.
@@ -45,46 +61,72 @@ pub struct Batch {
     pub count: usize,
     /// The spacing of input and output, or `None` for the libraries' basic layout.
     custom: Option<[Spacing; 2]>,
+    /// The extents of the real array, if the transform takes only its lowest corner.
+    enclosure: Option<Vec<usize>>,
 }
 
 impl Batch {
     /// Row-major arrays, one after another. A real transform may run in place only if `count` is 1, and its
     /// real rows are then as far apart as its complex ones.
     pub fn dense(direction: Direction, lengths: &[usize], count: usize) -> Self {
-        Self { direction, lengths: lengths.to_vec(), count, custom: None }
+        Self { direction, lengths: lengths.to_vec(), count, custom: None, enclosure: None }
     }
 
     /// One-dimensional transforms.
     pub fn pencils(direction: Direction, length: usize, count: usize, from: Spacing, to: Spacing) -> Self {
-        Self { direction, lengths: vec![length], count, custom: Some([from, to]) }
+        Self { custom: Some([from, to]), ..Self::dense(direction, &[length], count) }
+    }
+
+    /// One row-major array, whose last axis counts the transforms.
+    pub fn interleaved(direction: Direction, lengths: &[usize], count: usize) -> Self {
+        Self { custom: Some([Spacing::columns(count); 2]), ..Self::dense(direction, lengths, count) }
+    }
+
+    /// The same, with the real values in the lowest corner of a row-major array of these extents.
+    pub fn within(&self, extents: &[usize]) -> Self {
+        Self { enclosure: Some(extents.to_vec()), ..self.clone() }
     }
 
     /// Whether the batch has the basic layout, which both libraries take as null `embed` arguments.
     pub fn is_dense(&self) -> bool {
-        self.custom.is_none()
+        self.custom.is_none() && self.enclosure.is_none()
     }
 
     /// The spacing of the input and of the output.
     pub fn spacing(&self) -> [Spacing; 2] {
-        self.custom.unwrap_or_else(|| self.sides().map(|(elements, _)| Spacing::rows(elements)))
+        self.custom.unwrap_or_else(|| [0, 1].map(|side| Spacing::rows(self.stored(side).iter().product())))
+    }
+
+    /// The extents of one transform's input and output.
+    pub fn shapes(&self) -> [Vec<usize>; 2] {
+        let (parts, last) = (self.direction.parts(), self.lengths.len() - 1);
+        [0, 1].map(|side| {
+            let mut shape = self.lengths.clone();
+            if parts[side] > parts[1 - side] {
+                shape[last] = shape[last] / 2 + 1;
+            }
+            shape
+        })
+    }
+
+    /// The elements from one value to the next along `axis`, in the input and in the output.
+    pub fn strides(&self, axis: usize) -> [usize; 2] {
+        [0, 1]
+            .map(|side| self.spacing()[side].stride * self.stored(side)[axis + 1..].iter().product::<usize>())
     }
 
     /// How many reals the input and the output reach over. In place, the array holds the larger.
     pub fn spans(&self) -> [usize; 2] {
-        std::array::from_fn(|side| {
-            let ((elements, parts), spacing) = (self.sides()[side], self.spacing()[side]);
-            parts * ((self.count - 1) * spacing.distance + (elements - 1) * spacing.stride + 1)
+        [0, 1].map(|side| {
+            let axes = self.shapes()[side].clone().into_iter().enumerate();
+            let reach: usize = axes.map(|(axis, extent)| (extent - 1) * self.strides(axis)[side]).sum();
+            self.direction.parts()[side] * ((self.count - 1) * self.spacing()[side].distance + reach + 1)
         })
     }
 
-    /// For the input and the output of one transform: its elements, and the reals in an element.
-    fn sides(&self) -> [(usize, usize); 2] {
-        let (whole, last) = (self.lengths.iter().product(), self.lengths[self.lengths.len() - 1]);
-        let half = whole / last * (last / 2 + 1);
-        match self.direction {
-            Direction::RealForward => [(whole, 1), (half, 2)],
-            Direction::RealInverse => [(half, 2), (whole, 1)],
-            Direction::Forward | Direction::Inverse => [(whole, 2); 2],
-        }
+    /// The extents of the array that holds one transform's input (side 0) or output (side 1).
+    fn stored(&self, side: usize) -> Vec<usize> {
+        let enclosure = self.enclosure.clone().filter(|_| self.direction.parts()[side] == 1);
+        enclosure.unwrap_or_else(|| self.shapes()[side].clone())
     }
 }

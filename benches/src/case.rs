@@ -3,13 +3,11 @@
 use crate::Result;
 use fftx::memory::Reals;
 use fftx::prelude::*;
+use fftx::{Number, Precision};
 use std::str::FromStr;
 
-/// The largest relative L2 distance between two contenders' results.
-pub const TOLERANCE: f64 = 1e-13;
-
 /// The longest axis of a named case. It keeps every length and pitch within the C interfaces' integers.
-pub(crate) const MAX_EXTENT: usize = 1 << 14;
+const MAX_EXTENT: usize = 1 << 14;
 
 /// A box of the cyclic convolution of a zero-padded real box with a real, even kernel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,7 +110,7 @@ impl FromStr for Case {
 }
 
 /// Reads `N` or `AxBxC`.
-pub(crate) fn parse_extents(text: &str) -> Option<[usize; 3]> {
+fn parse_extents(text: &str) -> Option<[usize; 3]> {
     let extent = |part: &str| part.parse().ok().filter(|extent| (1..=MAX_EXTENT).contains(extent));
     match text.split('x').map(extent).collect::<Option<Vec<usize>>>()?[..] {
         [n] => Some([n; 3]),
@@ -136,23 +134,27 @@ pub(crate) fn poisoned(count: usize) -> Result<Reals> {
     Ok(values)
 }
 
-/// Twice the first number from `extent` on that has no prime factor above 7.
+/// Whether `n` has no prime factor above 7.
+pub(crate) fn is_smooth(n: usize) -> bool {
+    n <= 1 || (2..=7).find(|&factor| n.is_multiple_of(factor)).is_some_and(|factor| is_smooth(n / factor))
+}
+
+/// Twice the first smooth number from `extent` on.
 fn padded_length(extent: usize) -> usize {
-    fn is_smooth(n: usize) -> bool {
-        n <= 1 || (2..=7).find(|&factor| n.is_multiple_of(factor)).is_some_and(|factor| is_smooth(n / factor))
-    }
     if is_smooth(extent) { 2 * extent } else { padded_length(extent + 1) }
 }
 
-/// Fails unless `result` is within [`TOLERANCE`] of `expected`.
-pub fn require_agreement(result: &[f64], expected: &[f64]) -> Result<()> {
+/// Fails unless the relative L2 distance of `result` from `expected` is a few roundings in `result`'s precision.
+pub fn require_agreement<T: Number>(result: &[T], expected: &[impl Number]) -> Result<()> {
     assert_eq!(result.len(), expected.len());
-    let distance: f64 = result.iter().zip(expected).map(|(a, b)| (a - b).powi(2)).sum();
-    let error = (distance / expected.iter().map(|value| value * value).sum::<f64>()).sqrt();
-    if error <= TOLERANCE {
+    let limit = if T::PRECISION == Precision::Single { 2e-6 } else { 1e-13 };
+    let distance: f64 =
+        result.iter().zip(expected).map(|(a, b)| (a.to_complex() - b.to_complex()).norm_sqr()).sum();
+    let error = (distance / expected.iter().map(|value| value.to_complex().norm_sqr()).sum::<f64>()).sqrt();
+    if error <= limit {
         return Ok(());
     }
-    Err(format!("the result is wrong: its relative error is {error:.1e}, and the limit {TOLERANCE:e}").into())
+    Err(format!("the result is wrong: its relative error is {error:.1e}, and the limit {limit:e}").into())
 }
 
 #[cfg(test)]
@@ -182,6 +184,8 @@ mod tests {
     fn a_small_error_or_a_nan_is_no_agreement() {
         assert!(require_agreement(&[1.0, 1e-14], &[1.0, 0.0]).is_ok());
         assert!(require_agreement(&[1.0, 1e-12], &[1.0, 0.0]).is_err());
+        assert!(require_agreement(&[1.0f32, 1e-6], &[1.0, 0.0]).is_ok());
+        assert!(require_agreement(&[1.0f32, 1e-5], &[1.0, 0.0]).is_err());
         assert!(require_agreement(&[1.0, f64::NAN], &[1.0, 0.0]).is_err());
     }
 }

@@ -29,7 +29,15 @@ pub struct Setup {
     pub compile: f64,
 }
 
+impl Setup {
+    /// The times of a plan that did not compile.
+    pub const FAILED: Self = Self { planning: f64::NAN, replanning: f64::NAN, compile: f64::NAN };
+}
+
 impl<const PEERS: usize> Times<PEERS> {
+    /// The times of a case that has none.
+    pub const FAILED: Self = Self { peers: [f64::NAN; PEERS], fftx: f64::NAN, setup: Setup::FAILED };
+
     fn ratios(&self) -> [f64; PEERS] {
         self.peers.map(|peer| peer / self.fftx)
     }
@@ -93,7 +101,7 @@ pub fn figure(value: f64) -> String {
     if value.is_nan() {
         return "failed".into();
     }
-    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 8.0) as usize;
     format!("{value:.decimals$}")
 }
 

@@ -1,15 +1,18 @@
 //! The cases that a command line names.
 
 use crate::case::Case;
+use crate::cpu::Variant;
 use crate::transform::TransformCase;
 use std::str::FromStr;
 
-/// A case of either table.
-#[derive(Clone, Debug)]
+/// A case of any table.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Selected {
     /// `hockney130`, `N` or `AxBxC`.
     Convolution(Case),
-    /// `KIND:N` or `KIND:AxBxC`.
+    /// `f32:` or `fortran:`, and a convolution.
+    Variant(Variant, Case),
+    /// A kind of transform, a colon and a shape.
     Transform(TransformCase),
 }
 
@@ -17,22 +20,35 @@ impl FromStr for Selected {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text.contains(':') {
-            text.parse().map(Self::Transform)
-        } else {
-            text.parse().map(Self::Convolution)
+        let Some((prefix, rest)) = text.split_once(':') else { return text.parse().map(Self::Convolution) };
+        match Variant::ALL.into_iter().find(|variant| variant.name() == prefix) {
+            Some(variant) => Ok(Self::Variant(variant, Case { name: text.into(), ..rest.parse()? })),
+            None => text.parse().map(Self::Transform),
         }
     }
 }
 
 /// The cases of each table, in order.
-pub fn split(cases: Vec<Selected>) -> (Vec<Case>, Vec<TransformCase>) {
-    let (mut convolutions, mut transforms) = (Vec::new(), Vec::new());
-    for case in cases {
-        match case {
-            Selected::Convolution(case) => convolutions.push(case),
-            Selected::Transform(case) => transforms.push(case),
+#[derive(Default)]
+pub struct Selection {
+    /// Those beside padded and pruned peers.
+    pub convolutions: Vec<Case>,
+    /// Those beside fftx itself.
+    pub variants: Vec<(Variant, Case)>,
+    /// Those beside one plan of the peer's.
+    pub transforms: Vec<TransformCase>,
+}
+
+impl FromIterator<Selected> for Selection {
+    fn from_iter<Cases: IntoIterator<Item = Selected>>(cases: Cases) -> Self {
+        let mut selection = Self::default();
+        for case in cases {
+            match case {
+                Selected::Convolution(case) => selection.convolutions.push(case),
+                Selected::Variant(variant, case) => selection.variants.push((variant, case)),
+                Selected::Transform(case) => selection.transforms.push(case),
+            }
         }
+        selection
     }
-    (convolutions, transforms)
 }

@@ -4,15 +4,15 @@ use clap::Parser;
 use fftx_benches::Result;
 use fftx_benches::gpu::{self, DEFAULT_CASES, DEFAULT_TRANSFORMS, Gpu, Outcome};
 use fftx_benches::report::{CONVOLUTION_PEERS, Table, exit_code};
-use fftx_benches::selection::{self, Selected};
+use fftx_benches::selection::{Selected, Selection};
 use std::process::ExitCode;
 
 /// Times fftx beside padded and hand-pruned cuFFT on CUDA device 0, checks that all agree, and prints
 /// Markdown tables. The time of every cuFFT arrangement goes to standard error.
 #[derive(Parser)]
 struct Arguments {
-    /// hockney130, or a free-space solve of N or AxBxC points; dft:, rdft: or irdft: before the extents times a
-    /// complex, real or inverse real transform
+    /// hockney130; a free-space solve of N or AxBxC points; or a transform, such as dft:4096, idft:256*1000,
+    /// rdft:64^3 or irdft:96x120x250
     #[arg(value_name = "CASE", default_values = [&DEFAULT_CASES, DEFAULT_TRANSFORMS.as_flattened()].concat())]
     cases: Vec<Selected>,
 }
@@ -51,6 +51,10 @@ impl<const PEERS: usize> Rows<PEERS> {
 }
 
 fn print_tables(cases: Vec<Selected>) -> Result<()> {
+    let Selection { convolutions, transforms, variants } = cases.into_iter().collect();
+    if !variants.is_empty() {
+        return Err("only convolutions and plain transforms are timed on a GPU".into());
+    }
     // A plan is cold only if neither fftx's cache nor CUDA's own, which NVRTC may use, has met its kernels.
     let caches = tempfile::tempdir()?;
     for variable in ["FFTX_CACHE", "CUDA_CACHE_PATH"] {
@@ -59,7 +63,6 @@ fn print_tables(cases: Vec<Selected>) -> Result<()> {
     }
     let gpu = Gpu::open()?;
     let description = gpu.description()?;
-    let (convolutions, transforms) = selection::split(cases);
     let (mut first, mut second) = (Rows::default(), Rows::default());
     convolutions.iter().for_each(|case| first.add(&case.name, gpu::measure(&gpu, case)));
     transforms.iter().for_each(|case| second.add(&case.name, gpu::measure_transform(&gpu, case)));

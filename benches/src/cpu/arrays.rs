@@ -2,9 +2,9 @@
 
 use crate::Result;
 use bytemuck::Pod;
-use fftx::Complex64;
 use fftx::memory::Reals;
 use fftx::ndarray::{ArrayView2, ArrayViewMut2};
+use fftx::{Complex64, Number};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -15,15 +15,30 @@ const LINE: usize = 4;
 /// Real or complex values on huge pages, however few they are.
 pub struct HugeArray<T> {
     reals: Reals,
-    used: usize,
+    bytes: usize,
     element: PhantomData<T>,
 }
 
 impl<T: Pod> HugeArray<T> {
     pub fn zeros(count: usize) -> Result<Self> {
-        let used = count * size_of::<T>() / size_of::<f64>();
-        let reals = Reals::zeros("an array of FFTW's", used.max(HUGE_PAGE_REALS))?;
-        Ok(Self { reals, used, element: PhantomData })
+        let bytes = count * size_of::<T>();
+        let reals =
+            Reals::zeros("a contender's array", bytes.div_ceil(size_of::<f64>()).max(HUGE_PAGE_REALS))?;
+        Ok(Self { reals, bytes, element: PhantomData })
+    }
+}
+
+impl<T: Number> HugeArray<T> {
+    /// `values`, rounded to this type.
+    pub fn rounded(values: &[f64]) -> Result<Self> {
+        let mut array = Self::zeros(values.len())?;
+        array.iter_mut().zip(values).for_each(|(to, &from)| *to = T::from_complex(from.into()));
+        Ok(array)
+    }
+
+    /// Fills the array with NaNs, so that a value left unwritten fails its check.
+    pub fn poison(&mut self) {
+        self.fill(T::from_complex(Complex64::new(f64::NAN, f64::NAN)));
     }
 }
 
@@ -31,13 +46,13 @@ impl<T: Pod> Deref for HugeArray<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.reals[..self.used])
+        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.reals)[..self.bytes])
     }
 }
 
 impl<T: Pod> DerefMut for HugeArray<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.reals[..self.used])
+        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.reals)[..self.bytes])
     }
 }
 
@@ -111,7 +126,7 @@ pub fn transpose(
 
 /// Runs a loop that is compiled once for each vector width, so the peers match a `-march=native` build.
 #[inline(always)]
-fn with_widest_vectors(work: impl FnOnce()) {
+pub fn with_widest_vectors(work: impl FnOnce()) {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx512f")]

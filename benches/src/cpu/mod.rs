@@ -7,15 +7,18 @@ mod padded;
 mod pruned_contiguous;
 mod pruned_strided;
 mod team;
-mod timing;
 mod transform;
+mod variant;
 
 pub use transform::measure_transform;
+pub use variant::Variant;
 
 use crate::Result;
 use crate::case::{Case, require_agreement};
 use crate::generated::Generated;
 use crate::report::{Setup, Times};
+use crate::timing;
+use bytemuck::{cast_slice, cast_slice_mut};
 use fftx::memory::Reals;
 use fftx::ndarray::{ArrayView3, ArrayViewMut3};
 use fftx::{Context, Route};
@@ -32,7 +35,7 @@ impl Solver for Generated {
     fn solve(&mut self, input: ArrayView3<'_, f64>, output: ArrayViewMut3<'_, f64>) -> Result<()> {
         let dense = input.to_slice().zip(output.into_slice());
         let (input, output) = dense.ok_or("the arrays are not row-major")?;
-        self.code.run(input, output)
+        self.code.time(cast_slice(input), cast_slice_mut(output), 1).map(drop)
     }
 }
 
@@ -108,7 +111,7 @@ impl Contest {
     /// Each contender's fastest run.
     pub fn measure(&mut self) -> Result<Times<2>> {
         let [padded, strided, contiguous, fftx] =
-            timing::fastest(Contender::ALL, |contender| timing::time(|| self.run(contender)))?;
+            timing::fastest(Contender::ALL, |contender, calls| timing::time(calls, || self.run(contender)))?;
         // Checking last also catches a solver that spoils its own scratch for later runs.
         self.check()?;
         Ok(Times { peers: [padded, strided.min(contiguous)], fftx, setup: self.setup })

@@ -62,7 +62,7 @@ impl<'a> Contest<'a> {
         peers: [Option<Entrant>; PEERS],
         generate: impl FnOnce(&Context) -> Result<Generated>,
     ) -> Outcome<PEERS> {
-        let mut setup = Setup { planning: f64::NAN, replanning: f64::NAN, compile: f64::NAN };
+        let mut setup = Setup::FAILED;
         let mut bytes = f64::NAN;
         let arrays = [&self.input, &self.output].map(|array| self.gpu.address(array));
         let stream = Stream(self.gpu.stream.cu_stream() as usize);

@@ -107,7 +107,11 @@ impl Plan {
             Direction::RealForward => sys::cufftType::CUFFT_D2Z,
             Direction::RealInverse => sys::cufftType::CUFFT_Z2D,
             Direction::Forward | Direction::Inverse => sys::cufftType::CUFFT_Z2Z,
+            Direction::RealToReal(kind) => return Err(format!("cuFFT has no {kind:?}").into()),
         };
+        if !batch.is_dense() && batch.lengths.len() > 1 {
+            return Err("the cuFFT peer takes several axes only in dense arrays".into());
+        }
         let mut lengths: Vec<i64> = batch.lengths.iter().map(|&length| length as i64).collect();
         // With null embeddings cuFFT ignores the spacing. For pencils it ignores the embeddings' values.
         let mut embedding = lengths.clone();
@@ -147,6 +151,7 @@ impl Plan {
                 Direction::RealInverse => cufft::exec_z2d(self.handle, from as _, to as _),
                 Direction::Forward => cufft::exec_z2z(self.handle, from as _, to as _, -1),
                 Direction::Inverse => cufft::exec_z2z(self.handle, from as _, to as _, 1),
+                Direction::RealToReal(_) => unreachable!("no such plan is made"),
             }
         }?)
     }

@@ -18,7 +18,7 @@ pub const DEFAULT_CASES: [&str; 8] = ["hockney130", "32", "64", "100", "128", "2
 
 /// The plain transforms that are timed with them.
 pub const DEFAULT_TRANSFORMS: [[&str; 5]; 3] = [
-    ["dft:64", "dft:100", "dft:128", "dft:256", "dft:96x120x250"],
-    ["rdft:64", "rdft:100", "rdft:128", "rdft:256", "rdft:96x120x250"],
-    ["irdft:64", "irdft:100", "irdft:128", "irdft:256", "irdft:96x120x250"],
+    ["dft:64^3", "dft:100^3", "dft:128^3", "dft:256^3", "dft:96x120x250"],
+    ["rdft:64^3", "rdft:100^3", "rdft:128^3", "rdft:256^3", "rdft:96x120x250"],
+    ["irdft:64^3", "irdft:100^3", "irdft:128^3", "irdft:256^3", "irdft:96x120x250"],
 ];

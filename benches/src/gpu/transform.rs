@@ -1,4 +1,4 @@
-//! A plain transform beside cuFFT's own 3-D plan.
+//! A plain transform beside cuFFT's own plan.
 
 use super::contest::{Contest, Outcome};
 use super::cufft::{self, Operands};
@@ -6,6 +6,7 @@ use super::device::Gpu;
 use super::schedule::{Buffer, Call, Schedule, Step};
 use crate::Result;
 use crate::transform::TransformCase;
+use fftx::Precision;
 
 /// Checks and times both. Where cuFFT destroys its input it has a copy of its own, whose renewal is not charged
 /// to it: a GPU takes the same time on any values.
@@ -21,5 +22,5 @@ pub fn measure_transform(gpu: &Gpu, case: &TransformCase) -> Result<Outcome<1>> 
     // SAFETY: the arrays have the batch's spans, no step reads a symbol, and no job runs after its contest.
     let peer = contest.fastest(&[direction], |_| unsafe { cufft::load(gpu, &schedule, operands) });
     // SAFETY: the arrays and the plan are those of one case.
-    Ok(unsafe { contest.finish([peer], |context| case.generate(context)) })
+    Ok(unsafe { contest.finish([peer], |context| case.generate(context, Precision::Double)) })
 }

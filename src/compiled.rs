@@ -4,7 +4,7 @@ use crate::arrays::{End, layout};
 use crate::backend::{Backend, Compiler, Executable};
 use crate::{Context, Counts, DeviceArray, Error, Number, Plan, Point, Result, Stream};
 use fftx_core::graph::Field;
-use fftx_core::layout::Layout;
+use fftx_core::layout::{Arrays, Layout};
 use ndarray::{Array, ArrayView, ArrayViewMut, Dimension};
 use std::fmt;
 use std::marker::PhantomData;
@@ -29,7 +29,8 @@ pub fn compile<const D: usize, In: Number, Out: Number>(
 
 impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
     fn new(compiler: Arc<Compiler>, plan: &Plan<D, In, Out>) -> Result<Self> {
-        let fields = [plan.graph().input().clone(), plan.graph().output().clone()];
+        let fields = [(plan.input_box(), In::ELEMENT), (plan.output_box(), Out::ELEMENT)]
+            .map(|(grid, element)| Field { domain: grid.into(), element });
         Ok(Self {
             backend: Arc::new(Backend::new(compiler, plan.graph(), In::PRECISION)?),
             fields,
@@ -60,7 +61,8 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
         } else {
             [from, to].map(|array| Layout::dense(array.element, &array.extents))
         };
-        match &*self.backend.executable(&layouts)? {
+        let [from, to] = layouts;
+        match &*self.backend.executable(&Arrays::pair(from, to))? {
             Executable::Cpu(executable, workspaces) => {
                 let (from, to) =
                     (input.as_ptr().wrapping_sub(input_back), output.as_mut_ptr().wrapping_sub(output_back));
@@ -124,7 +126,7 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
                 to.strides
             )));
         }
-        match &*self.backend.executable(&[from, to])? {
+        match &*self.backend.executable(&Arrays::pair(from, to))? {
             // SAFETY: by the caller's promise and the checks above.
             Executable::Cuda(executable, workspace) => unsafe {
                 executable.run(input, output, stream, workspace)

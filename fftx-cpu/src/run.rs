@@ -71,8 +71,8 @@ impl Executable {
         for pass in &program.passes {
             let Arena { starts: local, len, .. } = program.local(pass);
             let place = |(at, buffer): (usize, &fftx_plan::kernel::Buffer)| match buffer.memory {
-                Memory::Input => Place::Input,
-                Memory::Output => Place::Output,
+                Memory::Input(_) => Place::Input,
+                Memory::Output(_) => Place::Output,
                 Memory::Scratch(_) => Place::Shared(shared[at] * real),
                 Memory::Local(_) => Place::Local(local[at] * real),
                 Memory::Table(_) => Place::Table(program.table_number(at)),

@@ -59,8 +59,8 @@ impl Schedule {
         let call = |slab: usize, kernel: usize| {
             let track = slab % SLABS_IN_FLIGHT;
             let address = |&buffer: &usize| match self.program.buffers[buffer].memory {
-                Memory::Input => addresses.input,
-                Memory::Output => addresses.output,
+                Memory::Input(_) => addresses.input,
+                Memory::Output(_) => addresses.output,
                 Memory::Table(_) => addresses.tables[self.program.table_number(buffer)],
                 _ => {
                     addresses.scratch

@@ -9,7 +9,7 @@ use fftx_core::stencil::Parity;
 use fftx_cuda::{Addresses, Schedule, nvrtc};
 use fftx_plan::Lowered;
 use fftx_plan::choose::Chooser;
-use fftx_plan::problem::{Band, Problem, Toeplitz, Window};
+use fftx_plan::problem::{Band, Network, Problem, Toeplitz, Window};
 use fftx_plan::spl::arithmetic::Numbers;
 use fftx_plan::spl::view::Memory;
 use fftx_plan::target::{Processor, SLABS_IN_FLIGHT};
@@ -66,7 +66,7 @@ fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
     };
     let tables = schedule.program.buffers.iter().filter(|buffer| matches!(buffer.memory, Memory::Table(_)));
     let tables: Vec<Reals> = tables.map(|buffer| copy(&buffer.memory, buffer.len)).collect();
-    let (input, mut result) = (copy(&Memory::Input, 0), copy(&Memory::Output, output.span()));
+    let (input, mut result) = (copy(&Memory::Input(0), 0), copy(&Memory::Output(0), output.span()));
     let mut scratch = copy(&Memory::Scratch(0), schedule.program.scratch().len);
     let addresses = Addresses {
         input: input.as_ptr() as usize,
@@ -101,7 +101,7 @@ fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
         };
         assert!(is_sound, "{launch:?}");
     }
-    for (at, slot) in numbers.array(&Memory::Output, output.span()).iter_mut().enumerate() {
+    for (at, slot) in numbers.array(&Memory::Output(0), output.span()).iter_mut().enumerate() {
         *slot = if is_single { bytemuck::cast_slice::<f64, f32>(&result)[at].into() } else { result[at] };
     }
 }
@@ -157,11 +157,11 @@ fn nvrtc_compiles_the_kernels_of_random_plans() {
 fn hockney(inputs: usize, output: Window) -> Schedule {
     let axes = vec![Band { inputs, output, period: None, parity: Parity::Even }; 3];
     let problem = Problem::Toeplitz(Toeplitz { axes, elements: [Element::Real; 2], symbol: Element::Real });
-    let layouts = [inputs, output.len].map(|extent| Layout::dense(Element::Real, &[extent; 3]));
+    let network = Network::of(&problem);
     Schedule::new(
         fftx_plan::lower(
-            &[problem],
-            layouts.each_ref(),
+            &network,
+            &network.dense(),
             Chooser::new(Processor::H100.computing(Precision::Double)),
         )
         .unwrap()

@@ -135,12 +135,8 @@ impl Planner<'_> {
                 _ => Lanes::None,
             };
             stages.push(Stage {
-                axis,
-                radices: group.to_vec(),
-                lanes,
-                exit: Exit::Merge,
                 contiguous: [along; 2],
-                slab: None,
+                ..Stage::new(axis, group.to_vec(), lanes, Exit::Merge)
             });
             radices = later;
         }

@@ -1,8 +1,9 @@
 //! Kernel IR: loop nests around straight-line blocks in SSA form, over buffers of known size.
 
 pub mod arena;
-mod builder;
+pub mod builder;
 pub mod counts;
+mod elementary;
 pub mod evaluate;
 mod prefetch;
 mod print;
@@ -11,7 +12,10 @@ mod staging;
 mod vectorize;
 mod verify;
 
+pub use crate::spl::view::Buffer;
+pub use elementary::Format;
 pub use prefetch::plan_traffic;
+pub use schedule::schedule;
 pub use staging::stage;
 pub use verify::{Verified, verify};
 
@@ -40,6 +44,19 @@ pub struct Access {
     pub guards: Vec<Affine>,
 }
 
+/// An operation on one value. Outside its domain it gives some value, and does no harm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    /// √a, or NaN if a is negative.
+    Sqrt,
+    /// An integer nearest to a, for |a| up to half of [`Format::anchor`].
+    Round,
+    /// 2^a, for an integer a that is the exponent of a normal number.
+    Power,
+    /// ⌊log₂ a⌋, for a positive normal number a.
+    Exponent,
+}
+
 /// One operation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -55,6 +72,12 @@ pub enum Op {
     Subtract(Value, Value),
     /// a·b.
     Multiply(Value, Value),
+    /// a/b.
+    Divide(Value, Value),
+    /// A function of a.
+    Unary(Unary, Value),
+    /// b where a is above 0, and else c.
+    Select([Value; 3]),
     /// ±a·b ± c with one rounding. The flags negate the product and the addend.
     Fused([Value; 3], [bool; 2]),
     /// Lane l is element `pattern[l]` of a followed by b.
@@ -79,11 +102,15 @@ impl Op {
     pub fn operands(&self) -> SmallVec<[Value; 3]> {
         match *self {
             Self::Constant(_) | Self::Load(_) | Self::Broadcast(_) | Self::Prefetch(_) => smallvec![],
-            Self::Add(a, b) | Self::Subtract(a, b) | Self::Multiply(a, b) | Self::Shuffle(a, b, _) => {
+            Self::Add(a, b)
+            | Self::Subtract(a, b)
+            | Self::Multiply(a, b)
+            | Self::Divide(a, b)
+            | Self::Shuffle(a, b, _) => {
                 smallvec![a, b]
             }
-            Self::Fused(operands, _) => operands.into(),
-            Self::Store(_, value) | Self::Stream(_, value) => smallvec![value],
+            Self::Fused(operands, _) | Self::Select(operands) => operands.into(),
+            Self::Unary(_, value) | Self::Store(_, value) | Self::Stream(_, value) => smallvec![value],
         }
     }
 
@@ -91,11 +118,13 @@ impl Op {
     pub fn renamed(mut self, name: impl Fn(Value) -> Value) -> Self {
         match &mut self {
             Self::Constant(_) | Self::Load(_) | Self::Broadcast(_) | Self::Prefetch(_) => {}
-            Self::Add(a, b) | Self::Subtract(a, b) | Self::Multiply(a, b) | Self::Shuffle(a, b, _) => {
-                (*a, *b) = (name(*a), name(*b))
-            }
-            Self::Fused(operands, _) => *operands = operands.map(name),
-            Self::Store(_, value) | Self::Stream(_, value) => *value = name(*value),
+            Self::Add(a, b)
+            | Self::Subtract(a, b)
+            | Self::Multiply(a, b)
+            | Self::Divide(a, b)
+            | Self::Shuffle(a, b, _) => (*a, *b) = (name(*a), name(*b)),
+            Self::Fused(operands, _) | Self::Select(operands) => *operands = operands.map(name),
+            Self::Unary(_, value) | Self::Store(_, value) | Self::Stream(_, value) => *value = name(*value),
         }
         self
     }
@@ -129,6 +158,27 @@ pub enum Statement {
     Block(Vec<Op>),
 }
 
+impl Statement {
+    fn blocks(
+        &self,
+        scope: &mut Scope,
+        loops: &mut Vec<Var>,
+        visit: &mut impl FnMut(&[Op], &mut Scope, &[Var]),
+    ) {
+        match self {
+            Self::Block(ops) => visit(ops, scope, loops),
+            Self::When(var, range, body) | Self::Loop(var, range, body) => {
+                let depth = loops.len();
+                loops.extend(matches!(self, Self::Loop(..)).then_some(*var));
+                scope.with(*var, range.clone(), |scope| {
+                    body.iter().for_each(|statement| statement.blocks(scope, loops, visit))
+                });
+                loops.truncate(depth);
+            }
+        }
+    }
+}
+
 /// Independent tasks, all of which end before the next pass starts.
 #[derive(Clone, Debug)]
 pub struct Pass {
@@ -145,27 +195,8 @@ impl Pass {
     /// Calls `visit` on each block, with the values that the indices take there, and the loops of the task
     /// that stand around it.
     pub fn blocks(&self, visit: &mut impl FnMut(&[Op], &mut Scope, &[Var])) {
-        fn descend(
-            body: &[Statement],
-            scope: &mut Scope,
-            loops: &mut Vec<Var>,
-            visit: &mut impl FnMut(&[Op], &mut Scope, &[Var]),
-        ) {
-            for statement in body {
-                match statement {
-                    Statement::Block(ops) => visit(ops, scope, loops),
-                    Statement::When(var, range, body) => {
-                        scope.with(*var, range.clone(), |scope| descend(body, scope, loops, visit))
-                    }
-                    Statement::Loop(var, range, body) => {
-                        loops.push(*var);
-                        scope.with(*var, range.clone(), |scope| descend(body, scope, loops, visit));
-                        loops.pop();
-                    }
-                }
-            }
-        }
-        descend(&self.body, &mut Scope::of(&self.tasks), &mut Vec::new(), visit);
+        let (mut scope, mut loops) = (Scope::of(&self.tasks), Vec::new());
+        self.body.iter().for_each(|statement| statement.blocks(&mut scope, &mut loops, visit));
     }
 
     /// The blocks, in the order of [`blocks`](Self::blocks).
@@ -191,17 +222,6 @@ impl Pass {
         });
         used
     }
-}
-
-/// An array of reals.
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    /// What it is for.
-    pub memory: Memory,
-    /// The number of reals.
-    pub len: usize,
-    /// Whether it holds complex values, each as two neighbouring reals.
-    pub interleaved: bool,
 }
 
 /// A whole program.

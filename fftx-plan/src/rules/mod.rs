@@ -7,28 +7,32 @@ pub mod cooley_tukey;
 pub mod embed;
 mod frame;
 pub mod pointwise;
-pub mod row_column;
+pub mod reduce;
 pub mod stage;
 
 use crate::affine::Index;
 use crate::problem::Problem;
-use crate::spl::Formula;
-use crate::spl::view::Memory;
-use crate::table::{Origin, Source};
+use crate::spl::view::{Arrangement, Memory, View};
+use crate::spl::{Diagonal, Formula};
+use crate::table::{Origin, Phase, Source};
 use crate::target::Target;
 use fftx_core::element::{Element, Precision};
+use fftx_core::layout::Layout;
 use stage::{Lanes, Stage};
 use std::fmt;
+use std::sync::Arc;
+
+pub use frame::pitch;
 
 /// A breakdown rule with its parameters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// See [`pointwise`].
     Pointwise(Lanes),
-    /// See [`row_column`].
-    RowColumn,
-    /// See [`row_column`]. It holds the axis.
-    Planes(usize),
+    /// See [`reduce`].
+    Reduce,
+    /// A DFT to real values is the adjoint of one from real values.
+    Adjoint,
     /// See [`cooley_tukey`].
     CooleyTukey(Stage),
     /// See [`bluestein`].
@@ -65,7 +69,6 @@ impl RuleTree {
             Rule::CooleyTukey(stage) => writeln!(f, "CooleyTukey {stage}"),
             Rule::Split(stage) => writeln!(f, "Split {stage}"),
             Rule::Fuse(stage) => writeln!(f, "Fuse {stage}"),
-            Rule::Planes(axis) => writeln!(f, "Planes across axis {axis}"),
             rule => writeln!(f, "{rule:?}"),
         }?;
         self.children.iter().try_for_each(|child| child.print(f, indent + 2))
@@ -78,11 +81,26 @@ impl fmt::Display for RuleTree {
     }
 }
 
+/// The input or the output of a formula.
+#[derive(Clone, Debug)]
+struct End {
+    /// The array.
+    layout: Layout,
+    /// The maps and diagonals that lead from the array inwards. On the output's side their adjoint is applied.
+    factors: Vec<Formula>,
+}
+
+impl End {
+    fn formula(&self) -> Formula {
+        Formula::Compose(self.factors.clone())
+    }
+}
+
 /// Turns the rule trees of one program into formulas.
 #[derive(Debug)]
 pub struct Expander {
     target: Target,
-    /// The axes from the slowest in memory to the fastest, without those of enclosing sums.
+    /// The axes from the slowest in memory to the fastest.
     order: Vec<usize>,
     /// Whether no sum encloses the formula that is being made.
     is_pass: bool,
@@ -95,43 +113,66 @@ impl Expander {
         Self { target, order, is_pass: true, arrays: 0 }
     }
 
-    /// The formula of `tree`, which is the program's nonterminal with this `number`.
-    pub fn formula(&mut self, tree: &RuleTree, number: usize) -> Formula {
+    /// The target.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The formula of `tree` between arrays with these layouts. A convolution has the number of its `kernel`. Unless
+    /// it `is_pass`, it is a part of a task.
+    pub fn formula(
+        &mut self,
+        tree: &RuleTree,
+        layouts: [Layout; 2],
+        kernel: Option<usize>,
+        is_pass: bool,
+    ) -> Formula {
+        self.is_pass = is_pass;
+        let ends = layouts.map(|layout| End { layout, factors: Vec::new() });
+        let Some(kernel) = kernel else { return self.expand(tree, ends) };
+        let tree = if tree.rule == Rule::Embed { &tree.children[0] } else { tree };
+        let mut factors = vec![convolution::formula(self, tree, Origin::Data(kernel), ends)];
+        if self.target.precision == Precision::Single {
+            let one = Arrangement::new(&[], Element::Real, None, |len| len);
+            let scale = View::arranged(Memory::Table(Arc::new(Source::Scale(kernel))), Element::Real, &one);
+            factors.push(Formula::Diagonal(Diagonal::Table(scale), false));
+        }
+        Formula::Compose(factors)
+    }
+
+    fn expand(&mut self, tree: &RuleTree, [from, to]: [End; 2]) -> Formula {
         match (&tree.problem, &tree.rule) {
             (Problem::Pointwise(problem), Rule::Pointwise(lanes)) => {
-                pointwise::formula(self, problem, *lanes, number)
+                pointwise::formula(self, problem, *lanes)
             }
-            (Problem::Transform(_), Rule::RowColumn) => self.sequence(&tree.children),
-            (Problem::Transform(problem), &Rule::Planes(axis)) => {
-                self.planes(axis, problem.axes[axis].extents()[0], &tree.children[0])
+            (Problem::Transform(problem), Rule::Reduce) => {
+                reduce::formula(self, problem, &tree.children[0], [from, to])
             }
-            (Problem::Transform(problem), Rule::CooleyTukey(_)) => cooley_tukey::formula(self, problem, tree),
+            (Problem::Transform(_), Rule::Adjoint) => self.expand(&tree.children[0], [to, from]).adjoint(),
+            (Problem::Transform(problem), Rule::CooleyTukey(_)) => {
+                cooley_tukey::formula(self, problem, tree, [from, to])
+            }
             (Problem::Transform(problem), Rule::Bluestein) => {
-                bluestein::formula(self, problem, &tree.children[0])
+                bluestein::formula(self, problem, &tree.children[0], [from, to])
             }
-            (Problem::Toeplitz(_), Rule::Embed) => self.formula(&tree.children[0], number),
-            (Problem::Convolution(_), _) => Formula::Compose(vec![
-                convolution::formula(self, tree, Origin::Data(number)),
-                self.scale(number),
-            ]),
             (problem, rule) => unreachable!("{rule:?} does not apply to {problem}"),
         }
     }
 
-    /// The factor that goes with the constants of the nonterminal with this number.
-    fn scale(&self, number: usize) -> Formula {
-        let scale = cooley_tukey::diagonal(Source::Scale(number), Element::Real, Index::position(0, 1));
-        if self.target.precision == Precision::Single { scale } else { Formula::Compose(Vec::new()) }
+    /// The diagonal of `phase` over the positions on `axis`. A vector unit reads the parts from separate rows.
+    fn phases(&self, phase: Phase, axis: usize) -> Diagonal {
+        let position = Index::position(axis, phase.window.len);
+        let part_stride =
+            if self.target.is_simd() { position.extent.next_multiple_of(self.target.line()) } else { 1 };
+        let strides = vec![(position, if part_stride == 1 { 2 } else { 1 })];
+        let arrangement = Arrangement { strides, part_stride, len: phase.len(part_stride) };
+        let memory = Memory::Table(Arc::new(Source::Phase(phase, part_stride)));
+        Diagonal::Table(View::arranged(memory, Element::Complex, &arrangement))
     }
 
     /// A new array between two passes, or between two parts of a task.
-    fn between(&mut self, is_pass: bool) -> Memory {
-        self.array(if is_pass { Memory::Scratch } else { Memory::Local })
-    }
-
-    /// A new array, made by `Memory::Scratch` or `Memory::Local`.
-    fn array(&mut self, kind: fn(usize) -> Memory) -> Memory {
+    pub fn between(&mut self, is_pass: bool) -> Memory {
         self.arrays += 1;
-        kind(self.arrays - 1)
+        if is_pass { Memory::Scratch(self.arrays - 1) } else { Memory::Local(self.arrays - 1) }
     }
 }

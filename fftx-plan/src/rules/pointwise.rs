@@ -1,38 +1,28 @@
-//! Embedding, extraction and a pointwise kernel, where no transform has absorbed them:
+//! An expression at each point:
 //!
 //! ```text
-//! Pointwise → diag(table) · Gather
+//! Pointwise → ⊕ Map(expression)
 //! ```
 
 use super::Expander;
 use super::frame::Frame;
 use super::stage::Lanes;
 use crate::affine::Index;
-use crate::problem::Pointwise;
-use crate::spl::view::{Memory, View};
-use crate::spl::{Diagonal, Digits, Formula, Tag};
-use crate::table::Source;
-use fftx_core::layout::Layout;
-use itertools::Itertools;
-use std::sync::Arc;
+use crate::problem::{Pointwise, Term};
+use crate::spl::{Formula, Tag};
 
-pub(super) fn formula(expander: &mut Expander, problem: &Pointwise, lanes: Lanes, number: usize) -> Formula {
-    let extents = problem.axes.iter().map(|axis| axis.1).collect_vec();
-    let mut frame = Frame::new(&extents, &expander.order);
-    let shift = |(axis, &(window, _))| {
-        let whole = Index::position(axis, problem.axes[axis].0.len);
-        Formula::Gather(Digits { whole, digits: vec![frame.positions[axis]], window, wrap: None })
-    };
-    let mut factors = problem.axes.iter().enumerate().map(shift).collect_vec();
-    if let Some(element) = problem.table {
-        let (table, _) =
-            View::of_array(Memory::Table(Arc::new(Source::Data(number))), &Layout::dense(element, &extents));
-        factors.extend([Formula::Diagonal(Diagonal::Table(table), false), expander.scale(number)]);
-    }
-    factors.extend(frame.choose_lanes(lanes).map(Formula::Gather));
-    let mut loops = expander.outer_loops(&frame.indices, true);
+/// The indices that count the operands and the results.
+pub fn fields(problem: &Pointwise) -> [Index; 2] {
+    let operands = problem.expression.terms.iter().filter(|term| matches!(term.0, Term::Operand(_))).count();
+    [Index::new(b'f', 0, 0, operands.max(1)), Index::new(b'g', 0, 0, problem.expression.results.len())]
+}
+
+pub(super) fn formula(expander: &mut Expander, problem: &Pointwise, lanes: Lanes) -> Formula {
+    let mut frame = Frame::new(&problem.extents, &expander.order);
+    let mut factors = Vec::from_iter(frame.choose_lanes(lanes).map(Formula::Gather));
+    let mut loops = expander.outer_loops(&frame.indices, expander.is_pass);
     loops.extend(frame.lane().map(|lane| (lane, Tag::Lanes)));
-    factors.push(Formula::sums(&loops, Formula::Compose(Vec::new())));
+    factors.push(Formula::sums(&loops, Formula::Expression(problem.expression.clone(), fields(problem))));
     factors.extend(frame.merge_lanes(false).map(Formula::Scatter));
     Formula::Compose(factors)
 }

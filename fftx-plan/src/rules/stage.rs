@@ -8,13 +8,14 @@
 //! in a small buffer. No round sorts the frequencies. The rules for transforms and convolutions are built
 //! from stages and their adjoints.
 
-use super::Expander;
 use super::frame::{Frame, pitch};
+use super::{End, Expander};
 use crate::affine::{Affine, Index, volume};
 use crate::problem::{Line, Window, Wrap};
 use crate::spl::view::{Arrangement, Memory, View};
-use crate::spl::{Diagonal, Digits, Formula, SmallDft, Tag, Twiddle};
+use crate::spl::{Diagonal, Formula, Map, SmallDft, Tag, Twiddle};
 use fftx_core::element::Element;
+use fftx_core::kind::Kind;
 use itertools::Itertools;
 use std::fmt;
 
@@ -59,9 +60,22 @@ pub struct Stage {
     /// In a convolution on a GPU: the later stages run on this many of this one's frequencies at a time. The
     /// stage must be the first, and finish its axis.
     pub slab: Option<usize>,
+    /// Whether the input is real, so that the first round keeps only the digits k ≤ r/2. The other frequencies are
+    /// the conjugates of their mirror images.
+    pub half: bool,
 }
 
 impl Stage {
+    /// A stage that is neither contiguous nor halved, and has no slabs.
+    pub fn new(axis: usize, radices: Vec<usize>, lanes: Lanes, exit: Exit) -> Self {
+        Self { axis, radices, lanes, exit, contiguous: [false; 2], slab: None, half: false }
+    }
+
+    /// The values of the first round's digit that are kept.
+    pub fn kept(&self) -> usize {
+        if self.half { self.radices[0] / 2 + 1 } else { self.radices[0] }
+    }
+
     /// What is left of `line` for later stages.
     pub fn remainder(&self, line: Line) -> Line {
         Line::whole(line.length / self.radices.iter().product::<usize>())
@@ -77,7 +91,7 @@ pub(super) struct Sweep {
     last_loops: Vec<(Index, Tag)>,
     last: Formula,
     /// The lanes, while the rounds run.
-    pub lanes: Option<Digits>,
+    pub lanes: Option<Map>,
     after: Vec<Formula>,
 }
 
@@ -112,9 +126,14 @@ pub(super) struct Start {
     pub line: Line,
     /// The positions that the frame's index stands for.
     pub window: Window,
-    pub sign: i64,
-    /// The element type of a tile, where the stage has to transpose the array that it reads.
-    pub transpose: Option<Element>,
+    /// A DFT or the Walsh–Hadamard transform.
+    pub kind: Kind,
+    /// The type of the values between rounds.
+    pub element: Element,
+    /// The way from the problem's array, if the stage reads that.
+    pub end: Option<End>,
+    /// Whether the stage has to transpose that array.
+    pub is_contiguous: bool,
     pub buffer: Between,
     /// Whether the stage is a pass of its own, and not inside a sum.
     pub is_pass: bool,
@@ -131,19 +150,27 @@ impl Expander {
         let digit = |letter: u8| {
             stage.radices.iter().zip(level + 1..).map(move |(&r, level)| Index::new(letter, axis, level, r))
         };
-        let (mut positions, frequencies) = (digit(b'j').collect_vec(), digit(b'k').collect_vec());
+        let (mut positions, mut frequencies) = (digit(b'j').collect_vec(), digit(b'k').collect_vec());
+        let first = frequencies[0];
+        frequencies[0].extent = stage.kept();
         let rest = Index::new(b'i', axis, level + stage.radices.len(), stage.remainder(start.line).length);
         positions[0].extent *= start.line.period() / start.line.length;
-        let digits = positions.iter().copied().chain((rest.extent > 1).then_some(rest)).collect();
-        let split =
-            Formula::Gather(Digits { whole, digits, window: start.window, wrap: Some(start.line.wrap) });
+        let digits = positions.iter().copied().chain((rest.extent > 1).then_some(rest)).collect_vec();
+        let window = Formula::Gather(Map::window(whole, &digits, start.window, start.line.wrap));
+        let split = Formula::Compose(start.end.iter().map(End::formula).chain([window]).collect());
         frame.replace(whole, (rest.extent > 1).then_some(rest));
 
         let (mut before, mut rounds) = (Vec::new(), Vec::new());
         before.extend((rest.extent > 1).then(|| split.clone()));
         before.extend(frame.choose_lanes(stage.lanes).map(Formula::Gather));
         let (lanes, lane) = (frame.lanes.clone(), frame.lane());
-        rounds.extend(start.transpose.map(|element| self.transpose(whole, lane, element)));
+        rounds.extend(
+            start
+                .end
+                .iter()
+                .filter(|_| start.is_contiguous)
+                .filter_map(|end| self.transpose(end, axis, lane)),
+        );
         rounds.extend((rest.extent == 1).then_some(split));
 
         let along = !self.target.is_simd() && stage.contiguous[0];
@@ -155,9 +182,9 @@ impl Expander {
             if round > 0 {
                 let slots = [done, &positions[round..]].concat();
                 let view = match &start.buffer {
-                    Between::Own(memory) => self.between_rounds(memory, &slots, lane, along),
+                    Between::Own(memory) => self.between_rounds((memory, start.element), &slots, lane, along),
                     Between::InPlace(view) => {
-                        view.split(&Digits::of(Index { extent: start.line.length, ..whole }, &slots), false)
+                        view.split(&Map::of(Index { extent: start.line.length, ..whole }, &slots))
                     }
                 };
                 rounds.extend([
@@ -165,13 +192,16 @@ impl Expander {
                     Formula::Store(view, [&slots, lane.as_slice()].concat()),
                 ]);
             }
-            let mut block = vec![Formula::Dft(SmallDft { from, to, sign: start.sign })];
-            if volume(pending) * rest.extent > 1 {
+            let made = if round == 0 { first } else { to };
+            let mut block = vec![match start.kind.sign() {
+                Some(sign) => Formula::Dft(SmallDft { from, to: made, sign }),
+                None => Formula::Walsh([from, made]),
+            }];
+            block.extend((made != to).then(|| Formula::Scatter(Map::of(to, &[made]))));
+            if let Some(sign) = start.kind.sign().filter(|_| volume(pending) * rest.extent > 1) {
                 let quarter = round == 0 && start.line.wrap == Wrap::Negacyclic;
-                block.push(Formula::Diagonal(
-                    self.twiddle(to, pending, (rest, own_lanes), quarter),
-                    start.sign < 0,
-                ));
+                let twiddle = self.twiddle((to, made.extent), pending, (rest, own_lanes), quarter);
+                block.push(Formula::Diagonal(twiddle, sign < 0));
             }
             let serial = |index: &Index| (*index, Tag::Serial);
             let loops = if along {
@@ -218,17 +248,17 @@ impl Expander {
         loops
     }
 
-    /// The twiddles after the round that made the digit `made`. With `quarter`, k stands for k + ¼.
+    /// The twiddles after the round of `radix` that made the digit `made`. With `quarter`, k stands for k + ¼.
     fn twiddle(
         &self,
-        made: Index,
+        (made, radix): (Index, usize),
         pending: &[Index],
-        (rest, lanes): (Index, Option<&Digits>),
+        (rest, lanes): (Index, Option<&Map>),
         quarter: bool,
     ) -> Diagonal {
         let low = lanes.map_or(vec![rest], |lanes| lanes.digits.clone());
         let position = Affine::number(pending) * rest.extent as i64 + Affine::number(&low);
-        let period = made.extent * volume(pending) * rest.extent;
+        let period = radix * volume(pending) * rest.extent;
         let (period, frequency) =
             if quarter { (4 * period, Affine::from(made) * 4 + 1) } else { (period, made.into()) };
         // A core reads the factors of one block together; neighbouring threads read one factor each.
@@ -244,59 +274,58 @@ impl Expander {
         Diagonal::Twiddle(Twiddle { period, position, frequency, table })
     }
 
-    fn between_rounds(&self, buffer: &Memory, slots: &[Index], lane: Option<Index>, along: bool) -> View {
+    fn between_rounds(
+        &self,
+        (buffer, element): (&Memory, Element),
+        slots: &[Index],
+        lane: Option<Index>,
+        along: bool,
+    ) -> View {
         // Shared memory serves a line of neighbouring threads at once if their values lie in different banks.
         let line = self.target.line();
         let odd_multiple = |unit: usize| {
             move |len: usize| if len < unit || unit >= line { len } else { ((len / unit) | 1) * unit }
         };
         let arrangement = match (self.target.is_simd(), along) {
-            (true, _) => Arrangement::new(slots, Element::Complex, lane, |len| pitch(self.target, len)),
-            (_, true) => {
-                Arrangement::new(&[lane.as_slice(), slots].concat(), Element::Complex, None, odd_multiple(2))
-            }
+            (true, _) => Arrangement::new(slots, element, lane, |len| pitch(self.target, len)),
+            (_, true) => Arrangement::new(&[lane.as_slice(), slots].concat(), element, None, odd_multiple(2)),
             (_, false) => {
                 let unit = 2 * lane.map_or(1, |lane| lane.extent);
-                Arrangement::new(
-                    &[slots, lane.as_slice()].concat(),
-                    Element::Complex,
-                    None,
-                    odd_multiple(unit),
-                )
+                Arrangement::new(&[slots, lane.as_slice()].concat(), element, None, odd_multiple(unit))
             }
         };
-        View::arranged(buffer.clone(), Element::Complex, &arrangement)
+        View::arranged(buffer.clone(), element, &arrangement)
     }
 
-    /// Copies a bundle of pencils to a buffer by square tiles, which the back end transposes in registers.
-    pub(super) fn transpose(&mut self, whole: Index, lane: Option<Index>, element: Element) -> Formula {
-        let side = (self.target.width() / element.parts()).max(1);
+    /// On a CPU, copies a bundle of pencils along `axis` of an array to a buffer, by square tiles that the back end
+    /// transposes in registers.
+    pub(super) fn transpose(&mut self, end: &End, axis: usize, lane: Option<Index>) -> Option<Formula> {
+        if !self.target.is_simd() {
+            return None;
+        }
+        let (whole, element) = (Index::position(axis, end.layout.extents[axis]), end.layout.element);
+        let side = (self.target.width() / end.layout.strides[axis].unsigned_abs().max(1) as usize).max(1);
         let tile = whole.derived(b't', whole.extent.div_ceil(side));
-        let split = Digits::of(whole, &[tile, whole.derived(b'u', side)]);
+        let split = Map::of(whole, &[tile, whole.derived(b'u', side)]);
         let loops =
             [(tile, Tag::Serial)].into_iter().chain(lane.map(|lane| (lane, Tag::Lanes))).collect_vec();
         let buffer = View::arranged(
-            self.array(Memory::Local),
+            self.between(false),
             element,
             &Arrangement::new(&[whole], element, lane, |len| len),
         );
-        Formula::Compose(vec![
+        Some(Formula::Compose(vec![
             Formula::Gather(split.clone()),
             Formula::sums(&loops, Formula::Compose(Vec::new())),
             Formula::Scatter(split),
             Formula::Store(buffer, [whole].into_iter().chain(lane).collect()),
-        ])
-    }
-
-    /// The `transpose` of a [`Start`] on one side of a problem.
-    pub(super) fn tiles(&self, stage: &Stage, side: usize, element: Element) -> Option<Element> {
-        (self.target.is_simd() && stage.contiguous[side]).then_some(element)
+        ]))
     }
 }
 
 impl Frame {
     /// Splits off the lanes that a stage asks for.
-    pub(super) fn choose_lanes(&mut self, lanes: Lanes) -> Option<Digits> {
+    pub(super) fn choose_lanes(&mut self, lanes: Lanes) -> Option<Map> {
         match lanes {
             Lanes::None | Lanes::Kept => None,
             Lanes::Positions(axis, width) => Some(self.split_lanes(self.positions[axis], width)),
@@ -320,8 +349,11 @@ impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "axis {}, radix {}, {}", self.axis, self.radices.iter().join("×"), self.lanes)?;
         self.slab.iter().try_for_each(|slab| write!(f, ", slabs of {slab}"))?;
-        let flags =
-            [(self.contiguous.contains(&true), "contiguous"), (self.exit == Exit::Turn, "turns the lanes")];
+        let flags = [
+            (self.half, "half of the first digit"),
+            (self.contiguous.contains(&true), "contiguous"),
+            (self.exit == Exit::Turn, "turns the lanes"),
+        ];
         flags.iter().filter(|flag| flag.0).try_for_each(|flag| write!(f, ", {}", flag.1))
     }
 }

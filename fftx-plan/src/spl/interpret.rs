@@ -1,9 +1,10 @@
 //! The one interpreter of formulas. On numbers it evaluates; on symbolic values it builds a block.
 
 use super::arithmetic::{Machine, Pair};
-use super::view::{Memory, Piece, View};
-use super::{Diagonal, Digits, Formula, Twiddle, small_dft};
+use super::view::{Memory, Part, Place, View};
+use super::{Diagonal, Formula, Map, Twiddle, function, small_dft};
 use crate::affine::{Affine, Index, Scope, volume};
+use crate::problem::{Expression, Term};
 use crate::table::Source;
 use fftx_core::element::Element;
 use fftx_core::roots::root;
@@ -29,30 +30,32 @@ pub fn run<M: Machine>(
     });
 }
 
-/// Each place of the element that `scope` selects: which part it holds, where, and with what sign.
-fn places<'a>(scope: &'a Scope, view: &'a View) -> impl Iterator<Item = (usize, Piece, f64)> + 'a {
-    view.pieces.iter().filter_map(|piece| piece.within(scope)).flat_map(move |piece| {
-        (0..view.element.parts()).map(move |part| {
-            let mut place = piece.clone();
-            place.address.constant += (part * view.part_stride) as i64;
-            (part, place, if piece.negated { -1.0 } else { 1.0 })
-        })
-    })
+/// Each place of the element that `scope` selects, with the number of the part that it holds.
+fn places<'a>(scope: &'a Scope, view: &'a View) -> impl Iterator<Item = (usize, &'a Part, Place)> + 'a {
+    view.0.iter().filter_map(|piece| Some((piece.place.within(scope)?, &piece.parts))).flat_map(
+        |(place, parts)| {
+            parts.iter().enumerate().filter_map(move |(at, part)| {
+                let (part, mut place) = (part.as_ref()?, place.clone());
+                place.address.constant += part.offset;
+                Some((at, part, place))
+            })
+        },
+    )
 }
 
 fn read<M: Machine>(machine: &mut M, scope: &Scope, view: &View) -> Pair<M> {
     let mut value = [M::ZERO; 2];
-    for (part, place, sign) in places(scope, view) {
-        let loaded = machine.load(view, place);
-        value[part] = machine.add_scaled(value[part], loaded, sign);
+    for (at, part, place) in places(scope, view) {
+        let loaded = machine.load(&part.buffer, place);
+        value[at] = machine.add_scaled(value[at], loaded, part.factor);
     }
     value
 }
 
 fn write<M: Machine>(machine: &mut M, scope: &Scope, view: &View, value: Pair<M>) {
-    for (part, place, sign) in places(scope, view) {
-        let signed = machine.scale(value[part], sign);
-        machine.store(view, place, signed);
+    for (at, part, place) in places(scope, view) {
+        let scaled = machine.scale(value[at], part.factor);
+        machine.store(&part.buffer, place, scaled);
     }
 }
 
@@ -106,17 +109,12 @@ fn apply<M: Machine>(
         Formula::Dft(dft) => {
             x.along(&[dft.from], &[dft.to], |x| small_dft::apply(machine, x, dft.to.extent, dft.sign))
         }
-        Formula::Gather(split) => x.along(&[split.whole], &split.digits, |x| {
-            copy(
-                machine,
-                x,
-                volume(&split.digits),
-                meetings(split).map(|(number, whole, sign)| (whole, number, sign)),
-            )
-        }),
-        Formula::Scatter(split) => {
-            x.along(&split.digits, &[split.whole], |x| copy(machine, x, split.whole.extent, meetings(split)))
+        Formula::Walsh([from, to]) => x.along(&[*from], &[*to], |x| walsh(machine, x)),
+        Formula::Expression(expression, [from, to]) => {
+            x.along(&[*from], &[*to], |x| evaluate(machine, expression, x))
         }
+        Formula::Gather(map) => x.along(&[map.whole], &map.digits, |x| copy(machine, x, map, false)),
+        Formula::Scatter(map) => x.along(&map.digits, &[map.whole], |x| copy(machine, x, map, true)),
         Formula::Diagonal(diagonal, conjugate) => {
             let Vector { indices, mut values } = x;
             let (table, mut slots) = (table(diagonal), values.iter_mut());
@@ -142,30 +140,47 @@ fn apply<M: Machine>(
     }
 }
 
-/// The non-zero entries of a gather: the number that the digits spell, the whole index, and the sign.
-fn meetings(split: &Digits) -> impl Iterator<Item = (usize, usize, f64)> {
-    split.shifts().into_iter().flat_map(move |(shift, negated)| {
-        let numbers = (-shift).max(0)..(split.window.len as i64 - shift).min(volume(&split.digits) as i64);
-        numbers
-            .map(move |number| (number as usize, (number + shift) as usize, if negated { -1.0 } else { 1.0 }))
-    })
-}
-
-fn copy<M: Machine>(
-    machine: &mut M,
-    x: &[Pair<M>],
-    len: usize,
-    moves: impl Iterator<Item = (usize, usize, f64)>,
-) -> Vec<Pair<M>> {
-    let mut y = vec![[M::ZERO; 2]; len];
-    for (from, to, sign) in moves {
-        y[to] = x[from].map(|part| machine.scale(part, sign));
+fn copy<M: Machine>(machine: &mut M, x: &[Pair<M>], map: &Map, scatters: bool) -> Vec<Pair<M>> {
+    let mut y = vec![[M::ZERO; 2]; if scatters { map.whole.extent } else { volume(&map.digits) }];
+    for (number, position, parts) in map.entries() {
+        for (inner, (outer, factor)) in (0..2).filter_map(|inner| Some((inner, parts[inner]?))) {
+            let (digits, whole) = ((number, inner), (position, outer));
+            let (from, to) = if scatters { (digits, whole) } else { (whole, digits) };
+            y[to.0][to.1] = machine.add_scaled(y[to.0][to.1], x[from.0][from.1], factor);
+        }
     }
     y
 }
 
+fn walsh<M: Machine>(machine: &mut M, x: &[Pair<M>]) -> Vec<Pair<M>> {
+    if x.len() == 1 {
+        return x.to_vec();
+    }
+    let [low, high] = [0, 1].map(|half| walsh(machine, &x[half * x.len() / 2..][..x.len() / 2]));
+    let (sums, differences): (Vec<_>, Vec<_>) =
+        low.into_iter().zip(high).map(|(a, b)| <(Pair<M>, Pair<M>)>::from(machine.butterfly(a, b))).unzip();
+    [sums, differences].concat()
+}
+
+fn evaluate<M: Machine>(machine: &mut M, expression: &Expression, x: &[Pair<M>]) -> Vec<Pair<M>> {
+    let mut values: Vec<(Pair<M>, Element)> = Vec::new();
+    for (term, element) in &expression.terms {
+        let value = match term {
+            Term::Operand(number) => x[*number],
+            Term::Constant(bits) => bits.map(|bits| machine.constant(f64::from_bits(bits))),
+            Term::Function(name, operands) => {
+                function::apply(machine, *name, &operands.iter().map(|&at| values[at]).collect::<Vec<_>>())
+            }
+        };
+        values.push((value, *element));
+    }
+    expression.results.iter().map(|&at| values[at].0).collect()
+}
+
+/// The memory that holds the entries that are no constants of the code.
 fn table(diagonal: &Diagonal) -> View {
     match diagonal {
+        Diagonal::Constant(_) => View(Vec::new()),
         Diagonal::Table(view) => view.clone(),
         Diagonal::Twiddle(twiddle) => View::arranged(
             Memory::Table(Arc::new(Source::Twiddle(twiddle.clone()))),
@@ -182,14 +197,16 @@ fn multiply<M: Machine>(
     (diagonal, table): (&Diagonal, &View),
     conjugate: bool,
 ) -> Pair<M> {
-    let sign = if conjugate { -1 } else { 1 };
-    if let Diagonal::Twiddle(twiddle) = diagonal
-        && let Some(exponent) = twiddle.exponent(scope)
-    {
-        return machine.rotate(x, root(exponent * i128::from(sign), twiddle.period));
+    let constant = match diagonal {
+        Diagonal::Constant(value) => Some(*value),
+        Diagonal::Twiddle(twiddle) => twiddle.exponent(scope).map(|exponent| root(exponent, twiddle.period)),
+        Diagonal::Table(_) => None,
+    };
+    if let Some(value) = constant {
+        return machine.rotate(x, if conjugate { value.conj() } else { value });
     }
     let [re, im] = read(machine, scope, table);
-    let im = machine.scale(im, sign.into());
+    let im = machine.scale(im, if conjugate { -1.0 } else { 1.0 });
     machine.product(x, [re, im])
 }
 

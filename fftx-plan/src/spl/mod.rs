@@ -5,13 +5,19 @@
 //! given where a vector is stored.
 
 pub mod arithmetic;
+pub mod function;
 pub mod interpret;
+pub mod map;
 mod print;
+pub mod rader;
 pub mod small_dft;
 pub mod view;
 
-use crate::affine::{Affine, Index, volume};
-use crate::problem::{Window, Wrap};
+pub use map::Map;
+
+use crate::affine::{Affine, Index};
+use crate::problem::Expression;
+use fftx_core::Complex64;
 use view::{Arrangement, View};
 
 /// How the terms of a sum are mapped to the hardware.
@@ -42,45 +48,20 @@ pub enum Formula {
         body: Box<Formula>,
     },
     /// Pads an index with zeros and splits it into digits.
-    Gather(Digits),
+    Gather(Map),
     /// The transpose of a gather: joins digits, and keeps a window.
-    Scatter(Digits),
+    Scatter(Map),
     /// L: the identity, at which the vector is stored in the order of this view.
     Store(View, Vec<Index>),
     /// A small dense transform.
     Dft(SmallDft),
+    /// A small Walsh–Hadamard transform, from one index to another.
+    Walsh([Index; 2]),
+    /// The one factor that is no matrix: it takes the operands, which one index counts, to the results, which
+    /// another counts.
+    Expression(Expression, [Index; 2]),
     /// A diagonal matrix, or its conjugate if the flag is set.
     Diagonal(Diagonal, bool),
-}
-
-/// The index p whose digits are `digits` (the most significant first) stands for `whole` = p − `window.start`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Digits {
-    /// The index before the split. Only its first `window.len` values are used.
-    pub whole: Index,
-    /// The indices after it.
-    pub digits: Vec<Index>,
-    /// The values of p that `whole` has.
-    pub window: Window,
-    /// How the window continues past the ends of p's range, if it does.
-    pub wrap: Option<Wrap>,
-}
-
-impl Digits {
-    /// Splits all of `whole`.
-    pub fn of(whole: Index, digits: &[Index]) -> Self {
-        Self { whole, digits: digits.to_vec(), window: Window::first(whole.extent), wrap: None }
-    }
-
-    /// Each way in which p may meet the window: `whole` − p, and whether the value is negated.
-    pub fn shifts(&self) -> Vec<(i64, bool)> {
-        let Some(wrap) = self.wrap else { return vec![(-self.window.start, false)] };
-        let period = volume(&self.digits) as i64;
-        let turns = self.window.start.div_euclid(period)..=(self.window.end() - 1).div_euclid(period);
-        turns
-            .map(|turn| (turn * period - self.window.start, wrap == Wrap::Negacyclic && turn % 2 != 0))
-            .collect()
-    }
 }
 
 /// y(k) = Σ x(j)·exp(sign·2πi·jk/n), from the index j to the index k.
@@ -102,6 +83,8 @@ pub struct SmallDft {
 pub enum Diagonal {
     /// Roots of unity.
     Twiddle(Twiddle),
+    /// One value.
+    Constant(Complex64),
     /// Values in memory.
     Table(View),
 }
@@ -142,6 +125,8 @@ impl Formula {
             Self::Scatter(digits) => Self::Gather(digits),
             Self::Store(..) => self,
             Self::Dft(SmallDft { from, to, sign }) => Self::Dft(SmallDft { from: to, to: from, sign: -sign }),
+            Self::Walsh([from, to]) => Self::Walsh([to, from]),
+            Self::Expression(..) => unreachable!("no rule takes the adjoint of an expression"),
             Self::Diagonal(diagonal, conjugate) => Self::Diagonal(diagonal, !conjugate),
         }
     }

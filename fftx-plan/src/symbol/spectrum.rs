@@ -6,6 +6,7 @@ use super::packing::{Packed, PackedAxis, Packing};
 use crate::problem::{Axis, Direction, Line, Problem, Transform, Window};
 use crate::table::Engine;
 use fftx_core::element::{Element, Scalar};
+use fftx_core::kind::Kind;
 use fftx_core::memory::Reals;
 use fftx_core::stencil::{Parity, Values};
 use fftx_core::{Complex64, Error, Result};
@@ -105,7 +106,7 @@ impl Array {
         let line = Line { input: offsets, output: Window::first(to.stored()), ..to.line };
         let axes = vec![
             Axis::Batch(outer),
-            Axis::Line(line, Direction { sign: -1, mirror: to.parity }),
+            Axis::Line(line, Direction { mirror: to.parity, ..Direction::of(Kind::Dft) }),
             Axis::Batch(inner),
         ];
         let lens =

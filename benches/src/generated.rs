@@ -3,7 +3,8 @@
 use crate::report::{Setup, milliseconds};
 use crate::{Result, timing};
 use fftx::ndarray::{ArrayView, ArrayViewMut, IntoDimension};
-use fftx::{Compiled, Context, Number, Plan, RawArray, Stream};
+use fftx::{CodeOptions, Compiled, Context, Number, Plan, RawArray, Route, Stream};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// A compiled plan, on the bytes of dense row-major arrays.
@@ -70,4 +71,27 @@ pub fn compile<const D: usize, In: Number, Out: Number>(
     let start = Instant::now();
     let compiled = fftx::compile(context, plan)?;
     Ok((compiled, Setup { planning, replanning, compile: milliseconds(start.elapsed()) }))
+}
+
+/// `plan` as exported C that `compiler` builds, for the processor that `route` stands for. The time of the
+/// compilation is that of generating, building and loading it.
+pub fn export<const D: usize, In: Number, Out: Number>(
+    context: &Context,
+    plan: &Plan<D, In, Out>,
+    compiler: &str,
+    route: Option<Route>,
+) -> Result<(Compiled<D, In, Out>, Setup)> {
+    let (setup, folder, start) = (compile(context, plan)?.1, tempfile::tempdir()?, Instant::now());
+    let options =
+        CodeOptions { vector_bits: (route == Some(Route::Avx2)).then_some(256), ..CodeOptions::default() };
+    let [source, _] = fftx::codegen(context, plan, "exported", &options)?.save(&folder, None)?;
+    let (library, mut command) = (source.with_extension("so"), Command::new(compiler));
+    command.args("-std=c11 -O2 -march=native -fopenmp -fPIC -shared -Wall -Wextra -Werror".split(' '));
+    let built = command.arg(source).args(["-lm", "-o"]).arg(&library).status();
+    if !built.map_err(|error| format!("cannot start {compiler}: {error}"))?.success() {
+        return Err(format!("{compiler} cannot build the exported C").into());
+    }
+    // SAFETY: the library was just built from our source.
+    let compiled = unsafe { fftx::import_library(context, library, "exported") }?.try_into()?;
+    Ok((compiled, Setup { compile: milliseconds(start.elapsed()), ..setup }))
 }

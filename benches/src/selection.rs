@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub enum Selected {
     /// `hockney130`, `N` or `AxBxC`.
     Convolution(Case),
-    /// `f32:` or `fortran:`, and a convolution.
+    /// `f32:`, `fortran:`, `gcc:` or `clang:`, and a convolution.
     Variant(Variant, Case),
     /// A kind of transform, a colon and a shape.
     Transform(TransformCase),

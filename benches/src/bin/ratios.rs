@@ -19,7 +19,8 @@ struct Arguments {
     /// A convolution or a transform
     ///
     /// A convolution is hockney130, or a free-space solve of N or AxBxC points. With f32: or fortran: before it, it
-    /// is timed in f32, or on Fortran-order arrays with ghost cells, beside fftx's usual solve.
+    /// is timed in f32, or on Fortran-order arrays with ghost cells, beside fftx's usual solve. With gcc: or clang:,
+    /// that compiler builds its exported C.
     ///
     /// A transform is KIND:SHAPE. The kinds are dft, idft, rdft, irdft, dct1 to dct4, dst1 to dst4 and dht. A shape
     /// has 1 to 4 axes: 4096, 96x120x250, or 64^3 for a cube. After it, *COUNT makes a batch whose axis comes

@@ -1,13 +1,14 @@
-//! fftx beside itself: a convolution in another precision or layout, and in `f64` on dense row-major arrays.
+//! fftx beside itself: a convolution in another precision or layout or as exported C, and the usual one, in `f64`
+//! on dense row-major arrays.
 
 use super::arrays::HugeArray;
 use super::context;
 use crate::case::{Case, require_agreement};
-use crate::generated::compile;
-use crate::report::Times;
+use crate::generated::{compile, export};
+use crate::report::{Setup, Times};
 use crate::{Result, timing};
 use fftx::ndarray::{ArrayView3, ArrayViewMut3, ShapeBuilder, Slice};
-use fftx::{Context, GridBox, Number, Plan, Route};
+use fftx::{Compiled, GridBox, Number, Route};
 
 /// The ghost cells on each side of a Fortran array.
 const GHOSTS: usize = 2;
@@ -19,17 +20,23 @@ pub enum Variant {
     Single,
     /// Its arrays are column-major, and have ghost cells.
     Fortran,
+    /// It is exported C, which GCC builds.
+    Gcc,
+    /// The same with Clang.
+    Clang,
 }
 
 impl Variant {
     /// Every variant.
-    pub const ALL: [Self; 2] = [Self::Single, Self::Fortran];
+    pub const ALL: [Self; 4] = [Self::Single, Self::Fortran, Self::Gcc, Self::Clang];
 
     /// What stands before the colon in a case's name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Single => "f32",
             Self::Fortran => "fortran",
+            Self::Gcc => "gcc",
+            Self::Clang => "clang",
         }
     }
 
@@ -38,27 +45,30 @@ impl Variant {
         match self {
             Self::Single => "f64",
             Self::Fortran => "dense",
+            Self::Gcc | Self::Clang => "run-time code",
         }
     }
 
     /// Times the usual solve as the peer and this variant as fftx, and fails unless they agree.
     pub fn measure(self, case: &Case, threads: usize, route: Option<Route>) -> Result<Times<1>> {
         let (context, plan) = (context(threads, route), case.plan()?);
+        let usual = fftx::compile(&context, &plan)?;
         match self {
-            Self::Single => race(case, &context, &plan, &plan.clone().single(), false),
-            Self::Fortran => race(case, &context, &plan, &plan, true),
+            Self::Single => race(case, &usual, compile(&context, &plan.single())?, false),
+            Self::Fortran => race(case, &usual, compile(&context, &plan)?, true),
+            Self::Gcc | Self::Clang => {
+                race(case, &usual, export(&context, &plan, self.name(), route)?, false)
+            }
         }
     }
 }
 
 fn race<Real: Number>(
     case: &Case,
-    context: &Context,
-    usual: &Plan<3, f64, f64>,
-    varied: &Plan<3, Real, Real>,
+    first: &Compiled<3, f64, f64>,
+    (second, setup): (Compiled<3, Real, Real>, Setup),
     is_fortran: bool,
 ) -> Result<Times<1>> {
-    let (first, (second, setup)) = (fftx::compile(context, usual)?, compile(context, varied)?);
     let (mut usual, mut varied) = (Arrays::new(case, false)?, Arrays::new(case, is_fortran)?);
     let [peer, fftx] = timing::fastest([false, true], |is_varied, calls| {
         let ([from, mut to], [varied_from, mut varied_to]) = (usual.views()?, varied.views()?);

@@ -10,7 +10,11 @@ typedef real_bits bit_vector __attribute__((vector_size(VECTOR_BYTES)));
 #define prefetch(buffer, at) __builtin_prefetch(address(buffer, at), 0, 2)
 #define to_bits(x) ((bit_vector)(x))
 #define to_real(x) ((vector)(x))
+#ifdef __FAST_MATH__
+#define nearest(x) this_plan_would_be_wrong_with_fast_math
+#else
 #define nearest(x) ((x) + anchor / 2 * 3 - anchor / 2 * 3)
+#endif
 #define if_positive(a, b, c) to_real((to_bits((a) > 0) & to_bits(b)) | (~to_bits((a) > 0) & to_bits(c)))
 
 #ifdef __clang__

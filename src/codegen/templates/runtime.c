@@ -76,7 +76,7 @@ static int has_instructions(void) {
 }
 
 #ifdef _OPENMP
-/* OpenMP's threads do not survive a fork, so only the process that first ran on them may. */
+/* OpenMP's threads do not survive a fork, so only the first process that made a plan uses them. */
 static int may_use_threads(void) {
   static pid_t owner;
   const pid_t process = getpid();
@@ -93,7 +93,7 @@ int @PREFIX@_init(@PREFIX@_plan **made, int threads) {
   @PREFIX@_plan *const plan = calloc(1, sizeof *plan);
   if (!plan) return SPL_MEMORY;
 #ifdef _OPENMP
-  plan->threads = threads ? threads : omp_get_max_threads();
+  plan->threads = !may_use_threads() ? 1 : threads ? threads : omp_get_max_threads();
   if (plan->threads > USEFUL_THREADS) plan->threads = USEFUL_THREADS;
 #else
   plan->threads = 1;

@@ -28,22 +28,39 @@ struct @PREFIX@_plan {
   real *spares[SPARES];
 };
 
-/* Zeros at a page boundary, on huge pages where that pays. The address to free lies just before them. */
+/* Memory that has been used before stays on small pages, so it comes from the system where that is possible. */
+#ifdef MAP_ANONYMOUS
+static char *get_zeros(size_t bytes) {
+  void *const start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return start == MAP_FAILED ? NULL : start;
+}
+#define give_back(block) munmap((block).start, (block).bytes)
+#else
+#define get_zeros(bytes) calloc(bytes, 1)
+#define give_back(block) free((block).start)
+#endif
+
+struct Block {
+  char *start;
+  size_t bytes;
+};
+
+/* Zeros at a page boundary, on huge pages where that pays. Their block is noted just before them. */
 static real *allocate(size_t reals) {
   const size_t needed = reals * sizeof(real), page = needed >= HUGE_PAGE / 8 ? HUGE_PAGE : PAGE;
-  const size_t bytes = (needed + page - 1) / page * page;
-  char *const block = calloc(bytes + page, 1);
-  if (!block) return NULL;
-  void **const start = (void **)(block + (page - (uintptr_t)block % page));
+  const size_t rounded = (needed + page - 1) / page * page, bytes = sizeof(struct Block) + page + rounded;
+  char *const start = get_zeros(bytes);
+  if (!start) return NULL;
+  void *const aligned = start + (bytes - rounded - ((uintptr_t)start + sizeof(struct Block)) % page);
 #ifdef MADV_HUGEPAGE
-  if (page == HUGE_PAGE) (void)madvise(start, bytes, MADV_HUGEPAGE);
+  if (page == HUGE_PAGE) (void)madvise(aligned, rounded, MADV_HUGEPAGE);
 #endif
-  start[-1] = block;
-  return (real *)start;
+  ((struct Block *)aligned)[-1] = (struct Block){start, bytes};
+  return aligned;
 }
 
-static void release(real *reals) {
-  if (reals) free(((void **)reals)[-1]);
+static void release(void *reals) {
+  if (reals) give_back(((struct Block *)reals)[-1]);
 }
 
 static real *take_scratch(@PREFIX@_plan *plan) {

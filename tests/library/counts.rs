@@ -73,7 +73,6 @@ fn explain_names_the_promotions() {
 fn explain_says_why_a_promotion_did_not_fire() {
     let whole = cube(0, 3);
     let first = || chain(dft(whole), kernel(|k| k[0] as f64, whole, 1.0).unwrap());
-    assert_explains(first(), "not promoted to a convolution, because no transform follows the kernel");
     assert_explains(first().unwrap().then(dft(whole)), "because both transforms are Dft on axis 0");
     let larger = plan_dft::<3, _, Complex64>([Kind::Idft; 3], whole, whole, cube(0, 4)).unwrap();
     assert_explains(

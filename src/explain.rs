@@ -1,7 +1,7 @@
 //! What the compiler makes of a plan, level by level.
 
-use crate::backend::Compiler;
-use crate::{Context, Counts, Number, Plan, Result};
+use crate::generator::Compiler;
+use crate::{Context, Counts, Graph, Number, Plan, Result};
 use fftx_plan::Lowered;
 use fftx_plan::problem::Network;
 use fftx_plan::promote::promote;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 pub struct Explanation {
     graph: String,
     notes: Vec<String>,
-    problems: Network,
+    network: Network,
     lowered: Lowered,
     planning: Duration,
 }
@@ -23,24 +23,26 @@ pub fn explain<const D: usize, In: Number, Out: Number>(
     context: &Context,
     plan: &Plan<D, In, Out>,
 ) -> Result<Explanation> {
+    explain_graph(context, plan.graph())
+}
+
+/// [`explain`] for a graph.
+pub fn explain_graph(context: &Context, graph: &Graph) -> Result<Explanation> {
+    graph.check_outputs()?;
     let Compiler { host, cuda } = Compiler::new(context)?;
-    let promoted = promote(plan.graph(), &host)?;
-    let (start, chooser) = (
-        Instant::now(),
-        context.chooser(
-            cuda.as_ref().map_or(host.route.processor(), |(gpu, _)| gpu.processor).computing(In::PRECISION),
-        )?,
-    );
+    let promoted = promote(graph, &host)?;
+    let processor = cuda.as_ref().map_or(host.route.processor(), |cuda| cuda.gpu.processor);
+    let (start, chooser) = (Instant::now(), context.chooser(processor.computing(graph.precision()))?);
     let lowered = fftx_plan::lower(&promoted.network, &promoted.network.dense(), chooser)?;
     let program = lowered.program.clone();
     match cuda {
-        Some((gpu, _)) => drop(fftx_cuda::Code::generate(program, &gpu)?),
+        Some(cuda) => drop(fftx_cuda::Code::generate(program, &cuda.gpu)?),
         None => drop(fftx_cpu::Code::generate(program, host.route)?),
     }
     Ok(Explanation {
-        graph: plan.graph().to_string(),
+        graph: graph.to_string(),
         notes: promoted.notes,
-        problems: promoted.network,
+        network: promoted.network,
         lowered,
         planning: start.elapsed(),
     })
@@ -62,7 +64,7 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "== Graph\n{}\n== Nonterminals", self.graph)?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        writeln!(f, "{}\n== Rule tree", self.problems)?;
+        writeln!(f, "{}\n== Rule tree", self.network)?;
         let mut applications = self.lowered.formulas.iter().flat_map(|fused| &fused.applications);
         applications.try_for_each(|application| write!(f, "{}", application.tree))?;
         writeln!(f, "\n== SPL")?;

@@ -69,8 +69,8 @@ fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
     let (input, mut result) = (copy(&Memory::Input(0), 0), copy(&Memory::Output(0), output.span()));
     let mut scratch = copy(&Memory::Scratch(0), schedule.program.scratch().len);
     let addresses = Addresses {
-        input: input.as_ptr() as usize,
-        output: result.as_mut_ptr() as usize,
+        inputs: &[input.as_ptr() as usize],
+        outputs: &[result.as_mut_ptr() as usize],
         scratch: scratch.as_mut_ptr() as usize,
         tables: &tables.iter().map(|table| table.as_ptr() as usize).collect::<Vec<_>>(),
     };

@@ -49,8 +49,10 @@ fn execute<T: Copy + Default + Into<f64>>(code: Code, input: Vec<T>, len: usize)
     let mut output = vec![T::default(); len];
     let executable = Executable::new(Arc::new(code), Vec::new(), 1).unwrap();
     // SAFETY: the two arrays are apart, and have the type and the lengths of the program's buffers.
-    unsafe { executable.run(input.as_ptr().cast(), output.as_mut_ptr().cast(), &Workspaces::default()) }
-        .unwrap();
+    unsafe {
+        executable.run(&[input.as_ptr() as usize], &[output.as_mut_ptr() as usize], &Workspaces::default())
+    }
+    .unwrap();
     output.into_iter().map(Into::into).collect()
 }
 

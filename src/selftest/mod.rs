@@ -1,15 +1,17 @@
 //! Seeded random trials against the [reference evaluator](crate::reference).
 //!
-//! A trial draws a rank, element types, a precision, a plan, and the layout of each array. Everything around the arrays, and
-//! the output beforehand, is NaN.
+//! A trial draws a rank, a precision, a plan or a graph, and the layout of each array. The gaps in the arrays, and
+//! the outputs beforehand, are NaN.
 
 mod arrays;
+mod graphs;
 mod plans;
 
-use crate::{Complex64, Context, Number, Plan, Precision, Result, Scalar, compile, reference};
-use arrays::Surrounded;
+pub use arrays::Arguments;
+
+use crate::{Complex64, Context, Graph, Plan, Precision, RawArray, Result, Scalar, compile_graph, reference};
 use fastrand::Rng;
-use ndarray::{ArrayViewD, ArrayViewMutD};
+use fftx_core::graph::Operation;
 use plans::Draw;
 
 /// The largest relative L2 error that passes in double precision.
@@ -17,25 +19,44 @@ pub const TOLERANCE: f64 = 1e-14;
 /// The same in single precision.
 pub const SINGLE_TOLERANCE: f64 = 1e-6;
 
-/// Something that can run any plan.
+/// Something that can run any graph.
 pub trait Runner {
-    /// Applies `plan` to `input`.
-    fn run<const D: usize, In: Number, Out: Number>(
-        &self,
-        plan: &Plan<D, In, Out>,
-        input: ArrayViewD<'_, In>,
-        output: ArrayViewMutD<'_, Out>,
-    ) -> Result<()>;
+    /// Runs `graph` on `arguments`.
+    fn run(&self, graph: &Graph, arguments: &mut Arguments) -> Result<()>;
 }
 
 impl Runner for Context {
-    fn run<const D: usize, In: Number, Out: Number>(
-        &self,
-        plan: &Plan<D, In, Out>,
-        input: ArrayViewD<'_, In>,
-        output: ArrayViewMutD<'_, Out>,
-    ) -> Result<()> {
-        compile(self, plan)?.run(input, output)
+    fn run(&self, graph: &Graph, arguments: &mut Arguments) -> Result<()> {
+        let is_single = graph.precision() == Precision::Single;
+        let narrow = |block: &Vec<f64>| block.iter().map(|&value| value as f32).collect();
+        let mut singles: Vec<Vec<f32>> = arguments.blocks.iter().filter(|_| is_single).map(narrow).collect();
+        let starts: Vec<usize> = match is_single {
+            true => singles.iter_mut().map(|block| block.as_mut_ptr().expose_provenance()).collect(),
+            false => {
+                arguments.blocks.iter_mut().map(|block| block.as_mut_ptr().expose_provenance()).collect()
+            }
+        };
+        let [inputs, outputs] = [0, 1].map(|side| {
+            let raw = |(number, place): (usize, &Vec<usize>)| {
+                let layout = arguments.layout(side, number);
+                let first =
+                    |at: usize| (starts[place[at]] + layout.origin() * graph.precision().bytes()) as u64;
+                let unit = (layout.element.parts() / layout.addresses()) as i64;
+                let strides: Vec<isize> =
+                    layout.strides.iter().map(|stride| (stride / unit) as isize).collect();
+                match layout.part_stride {
+                    Some(_) => RawArray::strided(first(0), &strides),
+                    None => RawArray::split(first(0), first(1), &strides),
+                }
+            };
+            arguments.places[side].iter().enumerate().map(raw).collect::<Vec<_>>()
+        });
+        // SAFETY: each block holds the span of its layout in the graph's precision, and nothing else uses it.
+        unsafe { compile_graph(self, graph)?.run_raw(&inputs, &outputs) }?;
+        for (block, singles) in arguments.blocks.iter_mut().zip(singles) {
+            *block = singles.into_iter().map(f64::from).collect();
+        }
+        Ok(())
     }
 }
 
@@ -44,7 +65,7 @@ impl Runner for Context {
 pub struct Outcome {
     /// The plan and the layouts.
     pub description: String,
-    /// The relative L2 error. It is infinite if the run wrote outside its box, or left a NaN.
+    /// The relative L2 error. It is infinite if the run wrote outside its outputs, or left a NaN.
     pub error: f64,
     /// The precision of the plan.
     pub precision: Precision,
@@ -69,67 +90,68 @@ pub fn trial(runner: &impl Runner, seed: u64, points: usize) -> Result<Outcome> 
 }
 
 fn of_rank<const D: usize>(runner: &impl Runner, mut draw: Draw<D>) -> Result<Outcome> {
-    let seed = draw.random.u64(..);
-    match draw.random.u8(0..16) {
-        0..=4 => in_some_precision(runner, draw.convolution::<f64>()?, seed),
-        5 => in_some_precision(runner, draw.convolution::<Complex64>()?, seed),
-        6..=8 => in_some_precision(runner, draw.spectral::<f64, f64>()?, seed),
-        9 => in_some_precision(runner, draw.spectral::<Complex64, Complex64>()?, seed),
-        10 => in_some_precision(runner, draw.spectral::<f64, Complex64>()?, seed),
-        11 => in_some_precision(runner, draw.spectral::<Complex64, f64>()?, seed),
-        12 => in_some_precision(runner, draw.transform::<Complex64, Complex64>()?, seed),
-        13 => in_some_precision(runner, draw.transform::<f64, Complex64>()?, seed),
-        14 => in_some_precision(runner, draw.transform::<Complex64, f64>()?, seed),
-        _ => in_some_precision(runner, draw.unfused()?, seed),
+    fn graph<const D: usize, In: Scalar, Out: Scalar>(plan: Result<Plan<D, In, Out>>) -> Result<Graph> {
+        Ok(plan?.graph().clone())
     }
+    let seed = draw.random.u64(..);
+    let graph = match draw.random.u8(0..32) {
+        0..=4 => graph(draw.convolution::<f64>()),
+        5 => graph(draw.convolution::<Complex64>()),
+        6..=8 => graph(draw.spectral::<f64, f64>()),
+        9 => graph(draw.spectral::<Complex64, Complex64>()),
+        10 => graph(draw.spectral::<f64, Complex64>()),
+        11 => graph(draw.spectral::<Complex64, f64>()),
+        12 => graph(draw.transform::<Complex64, Complex64>()),
+        13 => graph(draw.transform::<f64, Complex64>()),
+        14 => graph(draw.transform::<Complex64, f64>()),
+        15 => graph(draw.unfused()),
+        _ => draw.graph(),
+    }?;
+    check(runner, &if seed.is_multiple_of(3) { graph.single() } else { graph }, seed)
 }
 
-fn in_some_precision<const D: usize, In: Scalar, Out: Scalar>(
-    runner: &impl Runner,
-    plan: Plan<D, In, Out>,
-    seed: u64,
-) -> Result<Outcome> {
-    if seed.is_multiple_of(3) { check(runner, &plan.single(), seed) } else { check(runner, &plan, seed) }
-}
-
-/// Runs `plan` on seeded random values in random layouts.
-pub fn check<const D: usize, In: Number, Out: Number>(
-    runner: &impl Runner,
-    plan: &Plan<D, In, Out>,
-    seed: u64,
-) -> Result<Outcome> {
+/// Runs `graph` on seeded random values in random layouts.
+pub fn check(runner: &impl Runner, graph: &Graph, seed: u64) -> Result<Outcome> {
     let mut random = Rng::with_seed(seed);
-    let mut input = Surrounded::<In>::new(&plan.input_box().extents(), &mut random);
-    let mut output = Surrounded::<Out>::new(&plan.output_box().extents(), &mut random);
-    // The reference's direct sum skips zeros, so a sparse input keeps it quick at any size.
-    let density = 3e5 / (plan.input_box().size() as f64 * plan.output_box().size() as f64);
-    let density = density.max(16.0 / plan.input_box().size() as f64);
-    let mut value = || {
-        if random.f64() < density {
-            Complex64::new(random.f64() + 0.25, random.f64() - 0.5)
-        } else {
-            Complex64::ZERO
-        }
-    };
-    input.view().map_inplace(|slot| *slot = In::from_complex(value()));
+    let mut arguments = Arguments::new(graph, &mut random);
+    let outputs: usize = graph.outputs().map(|output| output.1.domain.size()).sum();
+    let is_linear = graph.inputs().count() == 1
+        && graph.nodes().iter().all(|node| !matches!(node.operation, Operation::Constant(_)));
+    let mut inputs = Vec::new();
+    for (number, (_, field)) in graph.inputs().enumerate() {
+        // The reference's direct sums skip zeros, so a sparse input keeps them quick at any size.
+        let size = field.domain.size() as f64;
+        let density = if is_linear { (3e5 / (size * outputs as f64)).max(16.0 / size) } else { 1.0 };
+        let value = |_| {
+            let parts = [random.f64() + 0.25, (random.f64() - 0.5) * (field.element.parts() - 1) as f64];
+            let [re, im] = parts
+                .map(|part| if graph.precision() == Precision::Single { (part as f32).into() } else { part });
+            if random.f64() < density { Complex64::new(re, im) } else { Complex64::ZERO }
+        };
+        inputs.push((0..field.domain.size()).map(value).collect::<Vec<_>>());
+        arguments.exchange(0, number, inputs[number].iter().copied());
+    }
+    let description = format!("{graph}{:?}", arguments.arrays);
+    runner.run(graph, &mut arguments)?;
 
-    let (from, mut to) = (input.view(), output.view());
-    let description =
-        format!("{}input strides {:?}, output strides {:?}", plan.graph(), from.strides(), to.strides());
-    runner.run(plan, from.view(), to.view_mut())?;
-    let expected = reference::evaluate(plan, from.view())?;
+    let poison = || std::iter::repeat(Complex64::new(f64::NAN, f64::NAN));
+    let expected = reference::evaluate_graph(graph, &inputs)?;
+    let found: Vec<_> =
+        (0..expected.len()).flat_map(|number| arguments.exchange(1, number, poison())).collect();
+    let are_inputs_kept = (0..inputs.len()).all(|number| {
+        let is_in_place = arguments.arrays.in_place.iter().any(|pair| pair[0] == number);
+        arguments.exchange(0, number, poison()) == inputs[number] || is_in_place
+    });
     let norm = |values: &mut dyn Iterator<Item = Complex64>| {
         values.map(|value| value.norm_sqr()).sum::<f64>().sqrt()
     };
     let distance =
-        norm(&mut to.iter().zip(&expected).map(|(&got, &wanted)| got.to_complex() - wanted.to_complex()));
+        norm(&mut found.iter().zip(expected.iter().flatten()).map(|(found, wanted)| found - wanted));
     // Where the sum cancels by chance, rounding errors still have the size of its terms.
-    let size = norm(&mut expected.iter().map(|value| value.to_complex()))
-        .max(norm(&mut from.iter().map(|value| value.to_complex())) / 4.0);
-    let is_sound = !distance.is_nan() && output.is_untouched_outside();
-    Ok(Outcome {
-        description,
-        precision: In::PRECISION,
-        error: if is_sound { distance / size } else { f64::INFINITY },
-    })
+    let size =
+        norm(&mut expected.iter().flatten().copied()).max(norm(&mut inputs.iter().flatten().copied()) / 4.0);
+    let is_sound =
+        !distance.is_nan() && are_inputs_kept && arguments.blocks.iter().flatten().all(|gap| gap.is_nan());
+    let error = if is_sound { distance / size } else { f64::INFINITY };
+    Ok(Outcome { description, precision: graph.precision(), error })
 }

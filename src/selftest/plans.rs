@@ -13,7 +13,7 @@ pub struct Draw<const D: usize> {
 }
 
 /// A value between −1 and 1 in each part, which depends on `seed` and `at` alone.
-fn noise(seed: u64, at: &[i64]) -> Complex64 {
+pub fn noise(seed: u64, at: &[i64]) -> Complex64 {
     let mut random = Rng::with_seed(
         at.iter().fold(seed, |seed, &coordinate| Rng::with_seed(seed ^ coordinate as u64).u64(..)),
     );
@@ -22,7 +22,7 @@ fn noise(seed: u64, at: &[i64]) -> Complex64 {
 
 impl<const D: usize> Draw<D> {
     /// Unequal extents, with 1 among them now and then, anywhere near the origin.
-    fn grid(&mut self, points: usize) -> GridBox<D> {
+    pub fn grid(&mut self, points: usize) -> GridBox<D> {
         let shares: [f64; D] =
             from_fn(|_| if self.random.u8(0..10) == 0 { 0.0 } else { 0.3 + self.random.f64() });
         let scale =
@@ -35,7 +35,7 @@ impl<const D: usize> Draw<D> {
     }
 
     /// A part of `whole` that is pruned on a random subset of the axes.
-    fn part(&mut self, whole: GridBox<D>) -> GridBox<D> {
+    pub fn part(&mut self, whole: GridBox<D>) -> GridBox<D> {
         let mut part = whole;
         for axis in 0..D {
             let ends = [(); 2].map(|()| self.random.i64(whole.lo[axis]..=whole.hi[axis]));

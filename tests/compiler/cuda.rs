@@ -3,7 +3,6 @@
 
 use crate::lowering::{Lowering, trials};
 use fftx_core::element::{Element, Precision};
-use fftx_core::layout::Layout;
 use fftx_core::memory::Reals;
 use fftx_core::stencil::Parity;
 use fftx_cuda::{Addresses, Schedule, nvrtc};
@@ -53,10 +52,13 @@ fn emulated(schedule: &Schedule) -> libloading::Library {
     unsafe { libloading::Library::new(&library) }.unwrap()
 }
 
-fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
+fn emulate(lowered: Lowered, numbers: &mut Numbers) {
     let schedule = Schedule::new(lowered.program).unwrap();
     let library = emulated(&schedule);
     let is_single = schedule.program.target.precision == Precision::Single;
+    let [inputs, outputs] = [Memory::Input, Memory::Output].map(|side| {
+        (0..).map(side).take_while(|memory| numbers.memory.contains_key(memory)).collect::<Vec<_>>()
+    });
     let mut copy = |memory: &Memory, len: usize| {
         let mut values = Reals::copy_of("an array", numbers.array(memory, len)).unwrap();
         for at in (0..values.len()).filter(|_| is_single) {
@@ -66,11 +68,15 @@ fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
     };
     let tables = schedule.program.buffers.iter().filter(|buffer| matches!(buffer.memory, Memory::Table(_)));
     let tables: Vec<Reals> = tables.map(|buffer| copy(&buffer.memory, buffer.len)).collect();
-    let (input, mut result) = (copy(&Memory::Input(0), 0), copy(&Memory::Output(0), output.span()));
+    let mut arrays =
+        [&inputs, &outputs].map(|side| side.iter().map(|memory| copy(memory, 0)).collect::<Vec<_>>());
+    let starts = arrays
+        .each_mut()
+        .map(|side| side.iter_mut().map(|array| array.as_mut_ptr() as usize).collect::<Vec<_>>());
     let mut scratch = copy(&Memory::Scratch(0), schedule.program.scratch().len);
     let addresses = Addresses {
-        inputs: &[input.as_ptr() as usize],
-        outputs: &[result.as_mut_ptr() as usize],
+        inputs: &starts[0],
+        outputs: &starts[1],
         scratch: scratch.as_mut_ptr() as usize,
         tables: &tables.iter().map(|table| table.as_ptr() as usize).collect::<Vec<_>>(),
     };
@@ -101,8 +107,10 @@ fn emulate(lowered: Lowered, [_, output]: &[Layout; 2], numbers: &mut Numbers) {
         };
         assert!(is_sound, "{launch:?}");
     }
-    for (at, slot) in numbers.array(&Memory::Output(0), output.span()).iter_mut().enumerate() {
-        *slot = if is_single { bytemuck::cast_slice::<f64, f32>(&result)[at].into() } else { result[at] };
+    for (memory, result) in outputs.iter().zip(&arrays[1]) {
+        for (at, slot) in numbers.array(memory, 0).iter_mut().enumerate() {
+            *slot = if is_single { bytemuck::cast_slice::<f64, f32>(result)[at].into() } else { result[at] };
+        }
     }
 }
 
@@ -116,13 +124,13 @@ fn slabs_in_flight_do_not_share_scratch() {
     let grid = fftx::GridBox::from_extents([6, 24, 8]);
     let stencil =
         fftx::Stencil::sampled([Parity::Even; 3], |d| 0.1 / (1 + d[0] + 2 * d[1] + 3 * d[2]) as f64);
-    let execute = |lowered: Lowered, layouts: &[Layout; 2], numbers: &mut Numbers| {
+    let execute = |lowered: Lowered, numbers: &mut Numbers| {
         assert!(
             lowered.program.passes.iter().any(|pass| pass.slabs > SLABS_IN_FLIGHT),
             "{}",
             *lowered.program
         );
-        emulate(lowered, layouts, numbers);
+        emulate(lowered, numbers);
     };
     let lowering = Lowering {
         processor: Processor::Simt { shared_bytes: 48 << 10, cache_bytes: 20 << 10 },
@@ -130,7 +138,9 @@ fn slabs_in_flight_do_not_share_scratch() {
         execute,
     };
     assert!(
-        fftx::selftest::check(&lowering, &fftx::convolve(&stencil, grid, grid).unwrap(), 1).unwrap().passed()
+        fftx::selftest::check(&lowering, fftx::convolve(&stencil, grid, grid).unwrap().graph(), 1)
+            .unwrap()
+            .passed()
     );
 }
 
@@ -140,7 +150,7 @@ fn nvrtc_compiles_the_kernels_of_random_plans() {
         100..116,
         3000,
         |_| Processor::H100,
-        |lowered, _, numbers| {
+        |lowered, numbers| {
             lowered.program.evaluate(numbers);
             for ((source, _), architecture) in Schedule::new(lowered.program)
                 .unwrap()

@@ -20,7 +20,7 @@ fn processor(seed: u64) -> Processor {
 
 #[test]
 fn the_formula_is_the_plan() {
-    trials(0..400, 600, processor, |lowered, _, numbers| {
+    trials(0..400, 600, processor, |lowered, numbers| {
         for fused in &lowered.formulas {
             Scope::default().for_each(&fused.tiles, &mut |scope| {
                 for Application { formula, ends: [from, to], .. } in &fused.applications {
@@ -33,12 +33,12 @@ fn the_formula_is_the_plan() {
 
 #[test]
 fn the_merged_loops_are_the_plan() {
-    trials(400..800, 600, processor, |lowered, _, numbers| {
+    trials(400..800, 600, processor, |lowered, numbers| {
         lowered.nests.iter().for_each(|nest| nest.evaluate(numbers, &mut Scope::default()))
     });
 }
 
 #[test]
 fn the_kernel_ir_is_the_plan() {
-    trials(800..1600, 2000, processor, |lowered, _, numbers| lowered.program.evaluate(numbers));
+    trials(800..1600, 2000, processor, |lowered, numbers| lowered.program.evaluate(numbers));
 }

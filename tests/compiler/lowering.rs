@@ -1,9 +1,7 @@
 //! Lowers a plan for any target, and hands the levels and the arrays to a test.
 
-use fftx::ndarray::{ArrayViewD, ArrayViewMutD};
-use fftx::selftest::Runner;
-use fftx::{Number, Plan, Precision, Result};
-use fftx_core::layout::{Arrays, Layout};
+use fftx::selftest::{Arguments, Runner};
+use fftx::{Graph, Precision, Result};
 use fftx_plan::choose::Chooser;
 use fftx_plan::problem::{Network, Problem};
 use fftx_plan::promote::promote;
@@ -22,14 +20,15 @@ impl Engine for Evaluator {
         let program =
             lower(&network, &network.dense(), Chooser::new(Processor::AVX2.computing(Precision::Double)))?
                 .program;
-        let mut numbers = memory(&program, Vec::new(), input)?;
+        let mut numbers = tables(&program, Vec::new())?;
+        numbers.memory.insert(Memory::Input(0), input.to_vec());
         program.evaluate(&mut numbers);
         output.copy_from_slice(numbers.array(&Memory::Output(0), output.len()));
         Ok(())
     }
 }
 
-fn memory(program: &fftx_plan::kernel::Program, data: Vec<Data>, input: &[f64]) -> Result<Numbers> {
+fn tables(program: &fftx_plan::kernel::Program, data: Vec<Data>) -> Result<Numbers> {
     let mut numbers = Numbers::default();
     let tables = program.buffers.iter().filter(|buffer| matches!(buffer.memory, Memory::Table(_)));
     for (buffer, values) in tables.zip(Constants::new(data).tables(program, &Evaluator)?) {
@@ -40,11 +39,10 @@ fn memory(program: &fftx_plan::kernel::Program, data: Vec<Data>, input: &[f64]) 
             .memory
             .insert(buffer.memory.clone(), if is_single { singles.collect() } else { values.to_vec() });
     }
-    numbers.memory.insert(Memory::Input(0), input.to_vec());
     Ok(numbers)
 }
 
-/// Runs plans by `execute`, which finds the input and the tables in memory and leaves the output there.
+/// Runs graphs by `execute`, which finds the inputs and the tables in memory and leaves the outputs there.
 pub struct Lowering<F> {
     pub processor: Processor,
     /// The seed of random costs.
@@ -52,47 +50,26 @@ pub struct Lowering<F> {
     pub execute: F,
 }
 
-/// The offset of each element of an array from its lowest address, in row-major order.
-fn offsets(layout: &Layout) -> Vec<usize> {
-    let axes = layout.extents.iter().zip(&layout.strides);
-    axes.fold(vec![layout.origin()], |offsets, (&extent, &stride)| {
-        offsets
-            .into_iter()
-            .flat_map(|offset| (0..extent as i64).map(move |step| (offset as i64 + step * stride) as usize))
-            .collect()
-    })
-}
-
-impl<F: Fn(Lowered, &[Layout; 2], &mut Numbers)> Runner for Lowering<F> {
-    fn run<const D: usize, In: Number, Out: Number>(
-        &self,
-        plan: &Plan<D, In, Out>,
-        input: ArrayViewD<'_, In>,
-        mut output: ArrayViewMutD<'_, Out>,
-    ) -> Result<()> {
-        let layouts = [
-            Layout::strided(In::ELEMENT, input.shape(), input.strides()),
-            Layout::strided(Out::ELEMENT, output.shape(), output.strides()),
-        ];
-        let promoted = promote(plan.graph(), &Evaluator)?;
-        let target = self.processor.computing(In::PRECISION);
+impl<F: Fn(Lowered, &mut Numbers)> Runner for Lowering<F> {
+    fn run(&self, graph: &Graph, arguments: &mut Arguments) -> Result<()> {
+        let promoted = promote(graph, &Evaluator)?;
+        let target = self.processor.computing(graph.precision());
         let chooser = self.seed.map_or(Chooser::new(target), |seed| Chooser::random(target, seed, 8.0));
-        let lowered =
-            lower(&promoted.network, &Arrays::pair(layouts[0].clone(), layouts[1].clone()), chooser)?;
+        let lowered = lower(&promoted.network, &arguments.arrays, chooser)?;
 
-        let mut reals = vec![f64::NAN; layouts[0].span()];
-        for (offset, value) in offsets(&layouts[0]).into_iter().zip(&input) {
-            reals[offset..][..In::ELEMENT.parts()]
-                .copy_from_slice(&[value.to_complex().re, value.to_complex().im][..In::ELEMENT.parts()]);
+        let mut numbers = tables(&lowered.program, promoted.data)?;
+        let [inputs, outputs] =
+            arguments.places.each_ref().map(|places| places.concat().into_iter().enumerate());
+        let outputs: Vec<_> = outputs.map(|(number, block)| (Memory::Output(number), block)).collect();
+        for (memory, block) in
+            inputs.map(|(number, block)| (Memory::Input(number), block)).chain(outputs.clone())
+        {
+            numbers.memory.insert(memory, arguments.blocks[block].clone());
         }
-        let mut numbers = memory(&lowered.program, promoted.data, &reals)?;
-        (self.execute)(lowered, &layouts, &mut numbers);
-        let reals = numbers.array(&Memory::Output(0), layouts[1].span());
-        for (offset, value) in offsets(&layouts[1]).into_iter().zip(&mut output) {
-            *value = Out::from_complex(Out::ELEMENT.read(&reals[offset..], 0));
-            reals[offset..][..Out::ELEMENT.parts()].fill(f64::NAN);
+        (self.execute)(lowered, &mut numbers);
+        for (memory, block) in outputs {
+            arguments.blocks[block] = numbers.memory.remove(&memory).unwrap();
         }
-        assert!(reals.iter().all(|gap| gap.is_nan()), "the gaps of the output were written");
         Ok(())
     }
 }
@@ -102,7 +79,7 @@ pub fn trials(
     seeds: std::ops::Range<u64>,
     points: usize,
     processor: impl Fn(u64) -> Processor,
-    execute: impl Fn(Lowered, &[Layout; 2], &mut Numbers),
+    execute: impl Fn(Lowered, &mut Numbers),
 ) {
     for seed in seeds {
         let lowering = Lowering {

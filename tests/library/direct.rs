@@ -117,7 +117,7 @@ pub fn assert_right<const D: usize, In: Scalar, Out: Scalar>(
     plan: &Plan<D, In, Out>,
     seed: u64,
 ) {
-    let outcome = check(context, plan, seed)
+    let outcome = check(context, plan.graph(), seed)
         .unwrap_or_else(|error| panic!("{error}\n{context:?}, seed {seed}\n{}", plan.graph()));
     assert!(outcome.passed(), "error {:e}, {context:?}, seed {seed}\n{}", outcome.error, outcome.description);
 }

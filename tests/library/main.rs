@@ -7,6 +7,7 @@ mod counts;
 mod direct;
 mod hockney;
 mod in_place;
+mod kinds;
 mod layouts;
 mod lengths;
 mod misuse;

@@ -12,7 +12,7 @@
 //! | DCT-IV, odd n | complex, n′ = n | the order of the DCT-II, with half a frequency's shift |
 //! | DST-II, DST-IV | | the DCT with the odd inputs negated and the outputs reversed |
 //! | DCT-III, DST-III, IMDCT | | the transpose of the DCT-II, the DST-II and the MDCT |
-//! | Hartley | real, n′ = n | (1 + i) times frequency k holds the outputs k and n − k |
+//! | Hartley | real, n′ = n | the sum and the difference of the inputs k and n − k are frequency k of an inverse |
 //! | MDCT | | the DCT-IV of the folded input, or for an odd n/2 a shifted DFT |
 //! | a DFT with a [mirror](Direction::mirror) | n′ = n | weights of 1 and 2 |
 //!
@@ -22,9 +22,8 @@ use super::{End, Expander, RuleTree};
 use crate::affine::{Affine, Index};
 use crate::problem::{Direction, Line, Transform, Window};
 use crate::spl::map::{Arm, BOTH, Parts, scaled};
-use crate::spl::{Diagonal, Formula, Map};
+use crate::spl::{Formula, Map};
 use crate::table::Phase;
-use fftx_core::Complex64;
 use fftx_core::element::Element::{self, Complex, Real};
 use fftx_core::kind::Kind;
 use fftx_core::stencil::Parity;
@@ -54,12 +53,12 @@ fn run(range: std::ops::Range<i64>, origin: i64, step: i64, parts: Parts) -> Run
 #[derive(Clone, Copy)]
 enum Factor {
     One,
-    Constant(Complex64),
     /// scale·exp(−2πi·(a + b·p)/period), as (scale, [a, b], period).
     Phase(u8, [i64; 2], i64),
 }
 
-/// One side of the DFT.
+/// One side of the DFT. If the other is real, a side with a phase may hold only half of the spectrum, so that no
+/// value meets two phases.
 #[derive(Clone)]
 struct Side {
     window: Window,
@@ -102,17 +101,6 @@ impl Reduction {
         Self { is_transposed: true, ..self }
     }
 
-    /// A real DFT whose frequency k gives the outputs k and n − k.
-    fn unfolding(n: i64, inputs: Vec<Run>, factor: Factor, first: f64, image: Parts) -> Self {
-        let top = n / 2 + 1;
-        let outputs = vec![
-            run(0..1, 0, 1, scaled(REAL, first)),
-            run(1..top, 0, 1, REAL),
-            run(1..(n + 1) / 2, n, -1, image),
-        ];
-        Self::new(n, side(0..n, Real, Factor::One, inputs), side(0..top, Complex, factor, outputs))
-    }
-
     /// The even inputs forwards, then the odd ones backwards and times `sign`.
     fn interleaved(n: i64, sign: f64) -> Vec<Run> {
         vec![run(0..(n + 1) / 2, 0, 2, REAL), run((n + 1) / 2..n, 2 * n - 1, -2, scaled(REAL, sign))]
@@ -120,7 +108,13 @@ impl Reduction {
 
     /// The DCT-II, with its first output times `first`.
     fn cosine_2(n: i64, first: f64) -> Self {
-        Self::unfolding(n, Self::interleaved(n, 1.0), Factor::Phase(2, [0, 1], 4 * n), first, MINUS_IMAGINARY)
+        let outputs = vec![
+            run(0..1, 0, 1, scaled(REAL, first)),
+            run(1..n / 2 + 1, 0, 1, REAL),
+            run(1..(n + 1) / 2, n, -1, MINUS_IMAGINARY),
+        ];
+        let output = side(0..n / 2 + 1, Complex, Factor::Phase(2, [0, 1], 4 * n), outputs);
+        Self::new(n, side(0..n, Real, Factor::One, Self::interleaved(n, 1.0)), output)
     }
 
     /// The DCT-IV, times `scale`/2.
@@ -155,7 +149,7 @@ impl Reduction {
             let start = (m + 1) / 2;
             let inputs = vec![run(start..start + 2 * m, -start, 1, REAL)];
             let input = side(start..start + 2 * m, Complex, Factor::Phase(1, [0, 1], 4 * m), inputs);
-            return Self::new(2 * m, input, side(0..m, Real, Factor::One, vec![run(0..m, 0, 1, REAL)]));
+            return Self::new(2 * m, input, side(0..m, Complex, Factor::One, vec![run(0..m, 0, 1, REAL)]));
         }
         // Position s of the DCT-IV takes those of these inputs that exist.
         let folds = [(-m / 2, 1, 1.0), (3 * m / 2 - 1, -1, -1.0), (3 * m / 2, 1, -1.0)];
@@ -221,8 +215,10 @@ impl Reduction {
             Kind::Dct4 => Self::cosine_4(n, 2),
             Kind::Dst4 => Self::cosine_4(n, 2).sine(n),
             Kind::Hartley => {
-                let factor = Factor::Constant(Complex64::new(1.0, 1.0));
-                Self::unfolding(n, vec![run(0..n, 0, 1, REAL)], factor, 1.0, scaled(MINUS_IMAGINARY, -1.0))
+                let both = |sign: f64| [Some((0, 1.0)), Some((0, sign))];
+                let pairs = vec![run(0..n / 2 + 1, 0, 1, both(-1.0)), run(1..(n + 1) / 2, n, -1, both(1.0))];
+                let values = side(0..n, Real, Factor::One, vec![run(0..n, 0, 1, REAL)]);
+                Self::new(n, values, side(0..n / 2 + 1, Complex, Factor::One, pairs)).transposed()
             }
             Kind::Mdct => Self::lapped(n / 2),
             Kind::Imdct => Self::lapped(n / 2).transposed(),
@@ -267,16 +263,11 @@ pub(super) fn formula(
             digits: vec![index],
             arms,
         }));
-        let diagonal = match *factor {
-            Factor::One => continue,
-            Factor::Constant(value) => Diagonal::Constant(value),
-            Factor::Phase(scale, [a, b], period) => expander.phases(
-                Phase { period: period as usize, exponent: [-a, -b, 0], scale, window: *window },
-                axis,
-            ),
-        };
+        let Factor::Phase(scale, [a, b], period) = *factor else { continue };
+        let phase = Phase { period: period as usize, exponent: [-a, -b, 0], scale, window: *window };
         // The way inwards from the forward transform's output is the adjoint.
-        end.factors.push(Formula::Diagonal(diagonal, (at == 1) != reduction.is_transposed));
+        end.factors
+            .push(Formula::Diagonal(expander.phases(phase, axis), (at == 1) != reduction.is_transposed));
     }
     expander.expand(child, ends)
 }

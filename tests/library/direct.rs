@@ -21,12 +21,12 @@ pub fn field<const D: usize, T: Scalar>(grid: GridBox<D>, seed: u64) -> ArrayD<T
     tabulate(grid, |point| noise(seed, point))
 }
 
-pub fn nan<T: Scalar>() -> T {
+pub fn nan<T: Number>() -> T {
     T::from_complex(Complex64::new(f64::NAN, f64::NAN))
 }
 
 /// Runs into a dense array on `output` that starts full of NaN.
-pub fn run<const D: usize, In: Scalar, Out: Scalar>(
+pub fn run<const D: usize, In: Number, Out: Number>(
     compiled: &Compiled<D, In, Out>,
     input: ArrayViewD<'_, In>,
     output: GridBox<D>,
@@ -36,7 +36,7 @@ pub fn run<const D: usize, In: Scalar, Out: Scalar>(
     result
 }
 
-pub fn apply<const D: usize, In: Scalar, Out: Scalar>(
+pub fn apply<const D: usize, In: Number, Out: Number>(
     context: &Context,
     plan: &Plan<D, In, Out>,
     input: &ArrayD<In>,

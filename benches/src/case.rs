@@ -110,7 +110,7 @@ impl FromStr for Case {
 }
 
 /// Reads `N` or `AxBxC`.
-fn parse_extents(text: &str) -> Option<[usize; 3]> {
+pub(crate) fn parse_extents(text: &str) -> Option<[usize; 3]> {
     let extent = |part: &str| part.parse().ok().filter(|extent| (1..=MAX_EXTENT).contains(extent));
     match text.split('x').map(extent).collect::<Option<Vec<usize>>>()?[..] {
         [n] => Some([n; 3]),

@@ -51,8 +51,8 @@ impl<const PEERS: usize> Rows<PEERS> {
 }
 
 fn print_tables(cases: Vec<Selected>) -> Result<()> {
-    let Selection { convolutions, transforms, variants } = cases.into_iter().collect();
-    if !variants.is_empty() {
+    let Selection { convolutions, transforms, variants, steps } = cases.into_iter().collect();
+    if !variants.is_empty() || !steps.is_empty() {
         return Err("only convolutions and plain transforms are timed on a GPU".into());
     }
     // A plan is cold only if neither fftx's cache nor CUDA's own, which NVRTC may use, has met its kernels.

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 /// Times fftx beside FFTW, checks that all agree, and prints Markdown tables. A ratio above 1 is in fftx's favour.
 #[derive(Parser)]
 struct Arguments {
-    /// A convolution or a transform
+    /// A convolution, a transform or a PSATD step
     ///
     /// A convolution is hockney130, or a free-space solve of N or AxBxC points. With f32: or fortran: before it, it
     /// is timed in f32, or on Fortran-order arrays with ghost cells, beside fftx's usual solve.
@@ -24,12 +24,15 @@ struct Arguments {
     /// A transform is KIND:SHAPE. The kinds are dft, idft, rdft, irdft, dct1 to dct4, dst1 to dst4 and dht. A shape
     /// has 1 to 4 axes: 4096, 96x120x250, or 64^3 for a cube. After it, *COUNT makes a batch whose axis comes
     /// first, as in dct2:256*1000, and /COUNT one whose axis comes last.
+    ///
+    /// psatd is the example's Maxwell step on 80³ cells, with its shifts folded into the matrix, and psatd-resampled
+    /// has them as nodes. Either may end in :N or :AxBxC.
     #[arg(value_name = "CASE", conflicts_with_all = ["suite", "random"])]
     cases: Vec<Selected>,
     /// The families of cases to time, when no case is named
     #[arg(long, value_name = "NAME,…", value_delimiter = ',', default_value = "hockney")]
     suite: Vec<Suite>,
-    /// The precisions of transforms. Convolutions are in f64
+    /// The precisions of transforms. All else is in f64
     #[arg(long, value_name = "TYPE,…", value_delimiter = ',', default_value = "f64", value_parser = precisions())]
     precision: Vec<Precision>,
     /// Threads for every contender
@@ -74,7 +77,7 @@ impl Arguments {
     /// Prints the tables that these cases belong to, and counts the failures.
     fn print_cases(&self, title: &str, cases: Vec<Selected>) -> Result<usize> {
         let (threads, route) = (self.threads.get(), self.route);
-        let Selection { convolutions, variants, transforms } = cases.into_iter().collect();
+        let Selection { convolutions, variants, transforms, steps } = cases.into_iter().collect();
         let rows = convolutions.iter().map(|case| {
             (&case.name, Contest::new(case, threads, route).and_then(|mut contest| contest.measure()))
         });
@@ -84,6 +87,8 @@ impl Arguments {
             let rows = cases.map(|(_, case)| (&case.name, variant.measure(case, threads, route)));
             failures += self.print_table(title, [variant.peer()], rows)?;
         }
+        let rows = steps.iter().map(|case| (&case.name, case.measure(threads, route)));
+        failures += self.print_table(title, ["FFTW"], rows)?;
         for &precision in &self.precision {
             let rows = transforms
                 .iter()

@@ -6,10 +6,12 @@ mod last_axis;
 mod padded;
 mod pruned_contiguous;
 mod pruned_strided;
+mod psatd;
 mod team;
 mod transform;
 mod variant;
 
+pub use psatd::PsatdCase;
 pub use transform::measure_transform;
 pub use variant::Variant;
 

@@ -39,6 +39,11 @@ fn the_real_kinds_are_those_of_fftw() {
 }
 
 #[test]
+fn the_psatd_step_agrees_with_its_peer() {
+    tables(&["--threads", "2"], &["psatd:6x9x14", "psatd-resampled:5x4x7"]);
+}
+
+#[test]
 fn wisdom_is_kept_and_another_file_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("wisdom");

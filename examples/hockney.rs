@@ -39,7 +39,7 @@ fn run(n: usize) -> fftx::Result<()> {
     for [x, y, z] in [[0, 0, 0], [n / 2, n / 3, n / 4], [n - 1, 0, n - 1]] {
         let term = |((i, j, k), value)| value * green([x.abs_diff(i), y.abs_diff(j), z.abs_diff(k)]);
         let (found, direct) = (potential[[x, y, z]], charge.indexed_iter().map(term).sum::<f64>());
-        println!("φ({x},{y},{z}) = {found:.10}, and by the direct sum {direct:.10}");
+        println!("φ({x},{y},{z}) = {found:.8}, and by the direct sum {direct:.8}");
         assert!((found / direct - 1.0).abs() < 1e-12);
     }
     Ok(())

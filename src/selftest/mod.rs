@@ -9,7 +9,10 @@ mod plans;
 
 pub use arrays::Arguments;
 
-use crate::{Complex64, Context, Graph, Plan, Precision, RawArray, Result, Scalar, compile_graph, reference};
+use crate::{
+    CompiledGraph, Complex64, Context, Graph, Plan, Precision, RawArray, Result, Scalar, compile_graph,
+    reference,
+};
 use fastrand::Rng;
 use fftx_core::graph::Operation;
 use plans::Draw;
@@ -27,6 +30,19 @@ pub trait Runner {
 
 impl Runner for Context {
     fn run(&self, graph: &Graph, arguments: &mut Arguments) -> Result<()> {
+        Runner::run(&compile_graph(self, graph)?, graph, arguments)
+    }
+}
+
+/// It runs only a graph with its own inputs and outputs.
+impl Runner for CompiledGraph {
+    fn run(&self, graph: &Graph, arguments: &mut Arguments) -> Result<()> {
+        assert!(
+            self.precision() == graph.precision()
+                && self.inputs().eq(graph.inputs())
+                && self.outputs().eq(graph.outputs()),
+            "the code is for another graph"
+        );
         let is_single = graph.precision() == Precision::Single;
         let narrow = |block: &Vec<f64>| block.iter().map(|&value| value as f32).collect();
         let mut singles: Vec<Vec<f32>> = arguments.blocks.iter().filter(|_| is_single).map(narrow).collect();
@@ -52,7 +68,7 @@ impl Runner for Context {
             arguments.places[side].iter().enumerate().map(raw).collect::<Vec<_>>()
         });
         // SAFETY: each block holds the span of its layout in the graph's precision, and nothing else uses it.
-        unsafe { compile_graph(self, graph)?.run_raw(&inputs, &outputs) }?;
+        unsafe { self.run_raw(&inputs, &outputs) }?;
         for (block, singles) in arguments.blocks.iter_mut().zip(singles) {
             *block = singles.into_iter().map(f64::from).collect();
         }

@@ -2,39 +2,34 @@
 
 use crate::build::{COMPILERS, NATIVE, OPENMP, STRICT, c_compiler, generate, succeed, through_c};
 use crate::graphs::{assert_right, mixed, solve};
-use fftx::ndarray::{Array3, ArrayViewD, ArrayViewMutD};
+use fftx::ndarray::Array3;
 use fftx::prelude::*;
-use fftx::selftest::{Runner, trial};
-use fftx::{CodeOptions, Language, Number, Order};
+use fftx::selftest::{Arguments, Runner, trial};
+use fftx::{CodeOptions, Language, Order};
 use std::process::Command;
 
-/// Runs plans by way of a plan file and a library, with a compiler and options that depend on the seed.
+/// Runs graphs by way of a plan file and a library, with a compiler and options that depend on the seed.
 struct Offline(usize);
 
 impl Runner for Offline {
-    fn run<const D: usize, In: Number, Out: Number>(
-        &self,
-        plan: &Plan<D, In, Out>,
-        input: ArrayViewD<'_, In>,
-        output: ArrayViewMutD<'_, Out>,
-    ) -> fftx::Result<()> {
+    fn run(&self, graph: &Graph, arguments: &mut Arguments) -> fftx::Result<()> {
         let (Self(seed), mut file) = (self, Vec::new());
-        fftx::write_spl(plan, &mut file, "trial")?;
+        fftx::write_spl(graph, &mut file, "trial")?;
         let options = CodeOptions {
             order: [Order::RowMajor, Order::ColumnMajor][seed / 2 % 2],
             vector_bits: Some([128, 256, 512][seed % 3]),
             ..CodeOptions::default()
         };
         let compiler =
-            format!("{} {}", COMPILERS[seed % COMPILERS.len()], if seed % 5 == 0 { "" } else { NATIVE });
+            format!("{} -O2 {}", COMPILERS[seed % COMPILERS.len()], if seed % 5 == 0 { "" } else { NATIVE });
         let compiled = through_c(&Context::new(), &fftx::read_spl(&file[..])?.graph, &options, &compiler);
-        Compiled::<D, In, Out>::try_from(compiled)?.run(input, output)
+        compiled.run(graph, arguments)
     }
 }
 
 #[test]
-fn random_plans_are_right_in_random_layouts() {
-    for seed in 0..12 {
+fn random_graphs_are_right_in_random_layouts() {
+    for seed in 0..16 {
         let outcome = trial(&Offline(seed), 500 + seed as u64, 600).unwrap();
         assert!(outcome.passed(), "seed {seed}: {outcome:?}");
     }

@@ -8,7 +8,7 @@ use ndarray::{ArrayBase, Dimension, RawData};
 use smallvec::SmallVec;
 
 /// What generated code assumes of an array. Calls whose arrays have equal forms run the same program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct Form {
     /// In elements, or in reals if it is split. They are 0 on an axis of one point, and past the last axis.
     pub strides: [isize; MAX_RANK],
@@ -16,6 +16,15 @@ pub struct Form {
     pub is_split: bool,
     /// For an input, the number of the output that starts at the same address.
     pub output: Option<u16>,
+}
+
+impl PartialEq for Form {
+    /// The strides are compared one by one. They have just been stored so, and a wider load would wait for the stores.
+    #[inline]
+    fn eq(&self, Self { strides, is_split, output }: &Self) -> bool {
+        self.strides.iter().zip(strides).all(|(own, other)| own == other)
+            && (self.is_split, self.output) == (*is_split, *output)
+    }
 }
 
 impl Form {
@@ -158,7 +167,7 @@ impl Argument {
 pub struct Operands<'a> {
     /// The form of each input, and then of each output.
     pub forms: &'a [Form],
-    /// The lowest addresses of the inputs, of which a split array has two.
+    /// The lowest addresses of the inputs, of which a split array has two. Any further ones are ignored.
     pub inputs: &'a [usize],
     /// The same of the outputs.
     pub outputs: &'a [usize],

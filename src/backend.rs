@@ -66,7 +66,7 @@ impl Runtime {
     /// # Safety
     /// `operands` must be arrays of the signature's boxes and types. An output may overlap only the inputs whose forms
     /// name it, and nothing else may write to any array, or read an output, meanwhile.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&self, operands: Operands<'_>) -> Result<()> {
         let (Self { signature, compiler, .. }, Operands { forms, inputs, outputs }) = (self, operands);
         match &self.backend {

@@ -92,6 +92,15 @@ fn require_real<T: Number>(port: &Port, what: &str) -> Result<()> {
 /// assert_eq!(phi, arr1(&[1.0, 2.0, 3.0]));
 /// # Ok::<(), fftx::Error>(())
 /// ```
+///
+/// The views stay borrowed until the run, so one array is both an input and an output only by
+/// [`in_place`](Self::in_place):
+///
+/// ```compile_fail,E0502
+/// fn alias(compiled: &fftx::CompiledGraph, array: &mut fftx::ndarray::Array1<f64>) -> fftx::Result<()> {
+///     compiled.call().input("rho", array.view()).output("phi", array.view_mut()).run()
+/// }
+/// ```
 #[must_use = "nothing happens until it is run"]
 pub struct Call<'a> {
     /// Its lifetime is also that of the views, which keeps an output apart from every other array.

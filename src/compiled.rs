@@ -49,10 +49,11 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
     ///
     /// # Safety
     /// The views must have the plan's types and be borrowed throughout, and the output's must be mutable.
-    #[inline]
+    #[inline(always)]
     unsafe fn run_placed(&self, from: Placed, to: Placed) -> Result<()> {
-        let operands =
-            Operands { forms: &[from.form, to.form], inputs: from.addresses(), outputs: to.addresses() };
+        // Taking the arrays apart lets their forms be built in the list. A copy would take as long as the rest of the call.
+        let (forms, inputs, outputs) = ([from.form, to.form], from.lowest, to.lowest);
+        let operands = Operands { forms: &forms, inputs: &inputs, outputs: &outputs };
         // SAFETY: Rust keeps a mutable view apart from all others.
         unsafe { self.graph.0.run(operands) }
     }

@@ -45,9 +45,10 @@ impl CompiledGraph {
     /// Each array must be memory that holds the graph's element type, in its precision, at every point of its box.
     /// Outputs must be writable. Nothing else may write to any of the arrays, or read an output, during the call.
     pub unsafe fn run_raw(&self, inputs: &[RawArray], outputs: &[RawArray]) -> Result<()> {
-        let arguments = raw::arguments(&self.0.signature, [inputs, outputs], Space::Host)?;
-        // SAFETY: by the caller's promise and the checks just made.
-        unsafe { self.0.run_arguments(&arguments) }
+        raw::with_arguments(&self.0.signature, [inputs, outputs], Space::Host, |arguments| {
+            // SAFETY: by the caller's promise and the checks just made.
+            unsafe { self.0.run_arguments(arguments) }
+        })
     }
 
     /// Queues a run on `stream`, on arrays in the GPU's memory, and returns without waiting for it. The arrays follow
@@ -62,9 +63,10 @@ impl CompiledGraph {
         outputs: &[RawArray],
         stream: Stream,
     ) -> Result<()> {
-        let arguments = raw::arguments(&self.0.signature, [inputs, outputs], Space::Device)?;
-        // SAFETY: by the caller's promise and the checks just made.
-        unsafe { self.0.run_on_device(&arguments, stream) }
+        raw::with_arguments(&self.0.signature, [inputs, outputs], Space::Device, |arguments| {
+            // SAFETY: by the caller's promise and the checks just made.
+            unsafe { self.0.run_on_device(arguments, stream) }
+        })
     }
 
     /// The name and type of each input, in order. Run-time scalars are among them.

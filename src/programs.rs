@@ -40,7 +40,7 @@ impl<Executable> Programs<Executable> {
     }
 
     /// Calls `run` on the program for `forms`, which `make` supplies if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn with(
         &self,
         forms: &[Form],
@@ -57,7 +57,7 @@ impl<Executable> Programs<Executable> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, forms: &[Form]) -> Option<&Arc<Executable>> {
         let mut entries = self.permanent.iter().map_while(OnceLock::get);
         entries.find(|entry| *entry.0 == *forms).map(|entry| &entry.1)

@@ -53,6 +53,7 @@ impl RawArray {
         if let Description::Array { first, imaginary, .. } = self.0 { Some((first, imaginary)) } else { None }
     }
 
+    #[inline(always)]
     fn argument(&self, port: &Port, space: Space) -> Result<Argument> {
         let (first, imaginary, strides) = match self.0 {
             Description::Array { first, imaginary, strides } => (first, imaginary, strides),
@@ -112,12 +113,13 @@ fn bytes(port: &Port, placed: &Placed) -> usize {
     (reach(port, &placed.form.strides) + 1) * port.item_bytes(placed.form.is_split)
 }
 
-/// Checks the arrays of a call, and finds those that are in place.
-pub fn arguments(
+/// Checks the arrays of a call, finds those that are in place, and passes them to `run`.
+pub fn with_arguments(
     signature: &Signature,
     [inputs, outputs]: [&[RawArray]; 2],
     space: Space,
-) -> Result<SmallVec<[Argument; 8]>> {
+    run: impl FnOnce(&[Argument]) -> Result<()>,
+) -> Result<()> {
     if inputs.len() != signature.inputs || outputs.len() != signature.side(Side::Output).len() {
         return Err(signature.refuse(format_args!(
             "the call has {} inputs and {} outputs",
@@ -125,7 +127,7 @@ pub fn arguments(
             outputs.len()
         )));
     }
-    let mut arguments = SmallVec::new();
+    let mut arguments = SmallVec::<[Argument; 8]>::new();
     for (at, (array, port)) in inputs.iter().chain(outputs).zip(&signature.ports).enumerate() {
         let mut argument = array.argument(port, space).map_err(|error| signature.blame(at, error))?;
         if let (Argument::Array(placed), Side::Input) = (&mut argument, port.side)
@@ -136,7 +138,7 @@ pub fn arguments(
         arguments.push(argument);
     }
     require_apart(signature, &arguments)?;
-    Ok(arguments)
+    run(&arguments)
 }
 
 /// Checks that no part of an output overlaps any other part of an array, except that of an input in its place.

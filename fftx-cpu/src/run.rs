@@ -6,9 +6,8 @@ use crate::{Code, threads};
 use fftx_core::Result;
 use fftx_core::memory::Reals;
 use fftx_plan::affine::volume;
-use fftx_plan::kernel::Buffer;
 use fftx_plan::spl::view::Memory;
-use smallvec::SmallVec;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -31,9 +30,10 @@ enum Place {
 /// All that it takes to run the tasks of a pass.
 struct Pass {
     function: Function,
-    places: Vec<Place>,
+    /// The number and the place of each buffer that it uses.
+    places: Vec<(usize, Place)>,
     /// The extent of each of a task's indices.
-    extents: Vec<i64>,
+    extents: Vec<usize>,
 }
 
 /// A program that is ready to run.
@@ -66,7 +66,7 @@ impl Executable {
         let (mut passes, mut local_bytes) = (Vec::new(), 0);
         for (pass, &function) in program.passes.iter().zip(&code.functions) {
             let local = program.local(pass);
-            let place = |(at, buffer): (usize, &Buffer)| match buffer.memory {
+            let place = |at: usize| match program.buffers[at].memory {
                 Memory::Input(number) => Place::Input(number),
                 Memory::Output(number) => Place::Output(number),
                 Memory::Scratch(_) => Place::Shared(shared.starts[at] * real),
@@ -75,8 +75,8 @@ impl Executable {
                     Place::Table(tables[program.table_number(at)].as_ptr().expose_provenance())
                 }
             };
-            let places = program.buffers.iter().enumerate().map(place).collect();
-            let extents = pass.tasks.iter().map(|index| index.extent as i64).collect();
+            let places = pass.buffers().into_keys().map(|at| (at, place(at))).collect();
+            let extents = pass.tasks.iter().map(|index| index.extent).collect();
             passes.push(Pass { function, places, extents });
             // A page between workers keeps each core's prefetcher out of its neighbour's lines.
             local_bytes = local_bytes.max((local.len * real).next_multiple_of(4096) + 4096);
@@ -146,9 +146,10 @@ impl Executable {
     #[inline(always)]
     unsafe fn run_tasks(&self, addresses: Addresses<'_>, worker: usize, pass: &Pass, tasks: Range<usize>) {
         let local = addresses.workspace + self.shared_bytes + worker * self.local_bytes;
-        let mut buffers = SmallVec::<[*mut u8; 64]>::new();
-        for place in &pass.places {
-            buffers.push(std::ptr::with_exposed_provenance_mut(match *place {
+        let (mut buffer_room, mut index_room) = (Room::new(), Room::new());
+        let buffers = buffer_room.take(self.code.program.buffers.len());
+        for &(buffer, place) in &pass.places {
+            buffers[buffer].write(std::ptr::with_exposed_provenance_mut::<u8>(match place {
                 Place::Input(number) => addresses.inputs[number],
                 Place::Output(number) => addresses.outputs[number],
                 Place::Shared(offset) => addresses.workspace + offset,
@@ -156,24 +157,40 @@ impl Executable {
                 Place::Table(address) => address,
             }));
         }
-        let (mut values, mut rest) =
-            (SmallVec::<[i64; 8]>::from_elem(0, pass.extents.len()), tasks.start as i64);
-        for (value, extent) in values.iter_mut().zip(&pass.extents).rev() {
-            if rest > 0 {
-                (*value, rest) = (rest % extent, rest / extent);
+        let indices = index_room.take(pass.extents.len());
+        for mut rest in tasks {
+            for (index, &extent) in indices.iter_mut().zip(&pass.extents).rev() {
+                let value;
+                // A small program has one index or none, and would feel a division.
+                (value, rest) = if rest < extent { (rest, 0) } else { (rest % extent, rest / extent) };
+                index.write(value as i64);
             }
-        }
-        for _ in tasks {
             // SAFETY: the verifier proved that, for indices in their ranges, the pass stays inside buffers of these
-            // lengths, and writes neither an input nor a table.
-            unsafe { (pass.function)(buffers.as_ptr(), values.as_ptr()) };
-            for (value, &extent) in values.iter_mut().zip(&pass.extents).rev() {
-                *value += 1;
-                if *value < extent {
-                    break;
-                }
-                *value = 0;
-            }
+            // lengths, and writes neither an input nor a table. It uses the address of no other buffer.
+            unsafe { (pass.function)(buffers.as_ptr().cast::<*mut u8>(), indices.as_ptr().cast::<i64>()) };
         }
+    }
+}
+
+/// Room for a list that generated code reads. It is on the stack unless the list is long, and is not cleared, which
+/// would take as long as a small transform.
+struct Room<T> {
+    short: [MaybeUninit<T>; 64],
+    long: Vec<T>,
+}
+
+impl<T> Room<T> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { short: [const { MaybeUninit::uninit() }; 64], long: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> &mut [MaybeUninit<T>] {
+        if len <= self.short.len() {
+            return &mut self.short;
+        }
+        self.long.reserve(len);
+        self.long.spare_capacity_mut()
     }
 }

@@ -51,7 +51,7 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
     /// The views must have the plan's types and be borrowed throughout, and the output's must be mutable.
     #[inline(always)]
     unsafe fn run_placed(&self, from: Placed, to: Placed) -> Result<()> {
-        // Taking the arrays apart lets their forms be built in the list. A copy would take as long as the rest of the call.
+        // Taking the arrays apart lets their forms be built in the list, where a copy would stall the call.
         let (forms, inputs, outputs) = ([from.form, to.form], from.lowest, to.lowest);
         let operands = Operands { forms: &forms, inputs: &inputs, outputs: &outputs };
         // SAFETY: Rust keeps a mutable view apart from all others.

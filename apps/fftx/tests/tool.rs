@@ -29,7 +29,7 @@ fn explain_prints_every_level_and_then_the_time() {
     for case in ["hockney130", "1", "41x56x47", "4096", "8 --route c --device cpu"] {
         expect(&mut tool(&format!("explain {case}")), 0, &levels);
     }
-    expect(&mut tool("explain hockney130"), 0, &["pruned input", "pruned output", "pruned convolution"]);
+    expect(&mut tool("explain hockney130"), 0, &["pruned convolution", "IOPrunedMDRConv(0..33→-31..65"]);
 }
 
 #[test]

@@ -49,6 +49,12 @@ pub fn crowding(bytes: usize) -> f64 {
     1.0 + 0.08 * (bytes as f64 / 24e3).log2().clamp(0.0, 2.0)
 }
 
+/// What a visit to memory costs more, in arithmetic instructions, as its `bytes` outgrow the first and second cache.
+pub fn distance(bytes: usize) -> f64 {
+    let past = |cache: f64| (bytes as f64 / cache).log2().clamp(0.0, 1.0);
+    Core::VISIT * (past(32e3) + 2.0 * past(600e3))
+}
+
 /// A core with vector registers.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {

@@ -111,7 +111,8 @@ impl Chooser {
                 if let Some(core) = reduce::core(transform) {
                     node(Rule::Reduce, vec![self.tree(&Problem::Transform(core), layouts, order)])
                 } else if !is_smooth && direction.kind != Kind::Walsh {
-                    node(Rule::Bluestein, vec![self.chirp_convolution(transform, layouts, order)])
+                    let child = self.chirp_convolution(transform, layouts, order);
+                    self.by_pencils(node(Rule::Bluestein, vec![child]))
                 } else if to_real && self.target.is_simd() {
                     let line = Line { input: line.output, output: line.input, ..line };
                     let elements = [Element::Real, Element::Complex];
@@ -158,7 +159,25 @@ impl Chooser {
         let choice = self
             .stages(&Task { axes, first: None, convolves: false, may_halve, layouts, order })
             .expect("a smooth length has radices");
-        cooley_tukey::tree(problem.clone(), &choice.stages.into_iter().map(|stage| stage.1).collect_vec())
+        let stages = choice.stages.into_iter().map(|stage| stage.1).collect_vec();
+        self.by_pencils(cooley_tukey::tree(problem.clone(), &stages))
+    }
+
+    /// On a CPU, puts the loops over a batch around all the stages of `tree`, if it has several.
+    fn by_pencils(&mut self, tree: RuleTree) -> RuleTree {
+        /// With fewer pencils than this, long ones make more tasks stage by stage.
+        const FEWEST: f64 = 6.0;
+        const LONG: usize = 1 << 14;
+        let (problem, extents) = (tree.problem.clone(), tree.problem.extents(0));
+        let batch = (0..extents.len()).filter(|&axis| problem.is_batch(axis)).collect_vec();
+        let pencils: usize = batch.iter().map(|&axis| extents[axis]).product();
+        let stages = std::iter::successors(Some(&tree), |node| node.children.first())
+            .filter(|node| node.rule != Rule::Bluestein);
+        let is_few = self.perturbed(pencils as f64) < FEWEST && extents.iter().any(|&extent| extent >= LONG);
+        if !self.target.is_simd() || pencils == 1 || is_few || stages.count() == 1 {
+            return tree;
+        }
+        RuleTree { problem, rule: Rule::Pencils, children: vec![tree.narrowed(&batch)] }
     }
 
     /// Tries each axis of a real operator as the negacyclic one, and every cheap length on every axis.
@@ -218,7 +237,8 @@ impl Chooser {
                 .for_each(|(_, axis)| axis.lines.clear());
             let first =
                 axes.iter().position(|axis| axis.lines.iter().any(|line| line.wrap == Wrap::Negacyclic));
-            self.stages(&Task { axes, first, convolves: true, may_halve: false, layouts, order })
+            let may_halve = first.is_none() && problem.elements == [Element::Real; 2];
+            self.stages(&Task { axes, first, convolves: true, may_halve, layouts, order })
         });
         let (lines, stages): (Vec<Line>, Vec<Stage>) =
             cheapest(choices).expect("a smooth length has radices").stages.into_iter().unzip();

@@ -20,6 +20,10 @@ pub(super) struct Planner<'a> {
 /// What a round costs more if it has to reach the lanes of an array one by one.
 const SCATTERED: f64 = 40.0;
 
+fn fraction(radix: usize, kept: usize) -> f64 {
+    kept as f64 / radix as f64
+}
+
 impl Planner<'_> {
     pub fn best(&mut self) -> Option<Choice> {
         let (task, active) = (self.task, self.task.active());
@@ -31,7 +35,7 @@ impl Planner<'_> {
                 let across = lanes.into_iter().map(|lanes| self.lone(axis, lanes)).collect_vec();
                 let is_dense = task.layouts.iter().all(|layout| layout.is_contiguous(axis));
                 let pencils = self.pencils(self.others(axis), None);
-                let own = self.on_itself(axis, if is_dense { 0.0 } else { SCATTERED });
+                let own = self.on_itself((axis, task.may_halve), if is_dense { 0.0 } else { SCATTERED });
                 across
                     .into_iter()
                     .chain([own.map(|own| Choice { cost: own.cost * pencils, ..own })])
@@ -47,46 +51,33 @@ impl Planner<'_> {
         cheapest(choices.into_iter().flatten())
     }
 
-    /// The cheapest line and radices of `axis`, where a round costs `weight` times the usual plus `extra`.
+    /// The cheapest line and radices of `axis`, where a round costs `weight` times the usual plus `extra`. If the
+    /// first round keeps `kept` values of its digit, the others cost `share(radix, kept)` times as much.
     fn rounds(
         &mut self,
-        axis: usize,
+        (axis, half): (usize, bool),
         weight: f64,
-        extra: impl Fn(usize, Place) -> f64,
+        extra: impl Fn(usize, Place, &Line) -> f64,
+        share: impl Fn(usize, usize) -> f64,
     ) -> Option<(f64, Line, Vec<usize>)> {
         let options = self.task.axes[axis].lines.iter().filter_map(|line| {
             let is_pruned = line.input.len.min(line.output.len) <= line.length.div_ceil(2);
             let mut cost = |radix: usize, place: Place| {
+                let weight = weight * if half && place.is_first { 0.55 } else { 1.0 };
                 self.chooser
-                    .perturbed(weight * self.core.round(radix, place, is_pruned) + extra(radix, place))
+                    .perturbed(weight * self.core.round(radix, place, is_pruned) + extra(radix, place, line))
             };
-            radices::cheapest(line.length, &mut cost)
+            let share = |radix: usize| share(radix, if half { radix / 2 + 1 } else { radix });
+            radices::cheapest_shared(line.length, &mut cost, share)
                 .map(|(cost, radices)| (cost * line.length as f64, *line, radices))
         });
         options.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// The same for the only axis of a task, where the rounds after the first cost `share(radix, kept)` times the
-    /// usual if that round keeps `kept` values of its digit. The flag says that it keeps half.
-    fn lone_rounds(
-        &mut self,
-        axis: usize,
-        extra: impl Fn(usize, Place) -> f64,
-        share: impl Fn(usize, usize) -> f64,
-    ) -> Option<(f64, Line, Vec<usize>, bool)> {
-        let (core, half) = (self.core, self.task.may_halve);
-        let mut options = Vec::new();
-        for line in &self.task.axes[axis].lines {
-            let is_pruned = line.input.len.min(line.output.len) <= line.length.div_ceil(2);
-            let mut cost = |radix: usize, place: Place| {
-                let weight = if half && place.is_first { 0.55 } else { 1.0 };
-                self.chooser.perturbed(weight * core.round(radix, place, is_pruned) + extra(radix, place))
-            };
-            let share = |radix: usize| share(radix, if half { radix / 2 + 1 } else { radix });
-            let best = radices::cheapest_shared(line.length, &mut cost, share);
-            options.extend(best.map(|(cost, radices)| (cost * line.length as f64, *line, radices, half)));
-        }
-        options.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+    /// What a visit to `vectors` complex vectors costs more because they do not fit the first cache.
+    fn far(&self) -> impl Fn(usize) -> f64 + use<> {
+        let bytes = 2 * self.core.lanes * self.chooser.target.precision.bytes();
+        move |vectors| cost::distance(vectors * bytes)
     }
 
     /// How a stage on `axis` with lanes on `lanes` meets the arrays: which it has to transpose, and the cost.
@@ -122,9 +113,13 @@ impl Planner<'_> {
     /// One stage, with lanes across a batch axis or none.
     fn lone(&mut self, axis: usize, across: Option<usize>) -> Option<Choice> {
         let (contiguous, ends) = across.map_or(([false; 2], 0.0), |lanes| self.ends(axis, lanes));
-        let extra = |_, place: Place| if place.is_first { ends } else { 0.0 };
-        let (cost, line, radices, half) =
-            self.lone_rounds(axis, extra, |radix, kept| kept as f64 / radix as f64)?;
+        let (half, far, buffers) =
+            (self.task.may_halve, self.far(), 1 + usize::from(contiguous.contains(&true)));
+        let extra = |_, place: Place, line: &Line| match place.is_first {
+            true => ends + far(buffers * line.length) * (buffers - 1) as f64,
+            false => far(buffers * line.length),
+        };
+        let (cost, line, radices) = self.rounds((axis, half), 1.0, extra, fraction)?;
         let lanes = across.map_or(Lanes::None, |other| Lanes::Positions(other, self.core.lanes));
         let stage = Stage { contiguous, half, ..Stage::new(axis, radices, lanes, Exit::Merge) };
         Some(Choice { cost: cost * self.pencils(self.others(axis), across), stages: vec![(line, stage)] })
@@ -132,16 +127,16 @@ impl Planner<'_> {
 
     /// One round with lanes on the positions that it leaves, then the rest with lanes on its frequencies.
     /// The cost is for one pencil, with `access` more for each point of the first round.
-    fn on_itself(&mut self, axis: usize, access: f64) -> Option<Choice> {
-        let core = self.core;
-        let first = |_, place: Place| match place {
+    fn on_itself(&mut self, (axis, half): (usize, bool), access: f64) -> Option<Choice> {
+        let (core, far) = (self.core, self.far());
+        let first = |_, place: Place, line: &Line| match place {
             Place { is_first: true, is_last: true } => f64::INFINITY,
-            Place { is_first: true, .. } => core.transpose() + access + 4.0 * Core::VISIT,
-            _ => 0.0,
+            Place { is_first: true, .. } => core.transpose() + access,
+            _ => far(2 * line.length / core.lanes),
         };
         // The lanes of all later rounds are as full as the first digit fills them.
         let share = |radix: usize, kept: usize| core.vectors(kept) * core.lanes as f64 / radix as f64;
-        let (cost, line, mut radices, half) = self.lone_rounds(axis, first, share)?;
+        let (cost, line, mut radices) = self.rounds((axis, half), 1.0, first, share)?;
         let (later, rest) = (radices.split_off(1), line.length / radices[0]);
         let stages = [
             Stage { half, ..Stage::new(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn) },
@@ -164,14 +159,14 @@ impl Planner<'_> {
             .collect_vec();
         let mut choice = if may_turn {
             // The last forward and first inverse rounds share one visit to memory.
-            let (cost, line, radices) =
-                self.rounds(lane_axis, 1.0, |_, place| if place.is_last { -Core::VISIT / 2.0 } else { 0.0 })?;
+            let extra = |_, place: Place, _: &Line| if place.is_last { -Core::VISIT / 2.0 } else { 0.0 };
+            let (cost, line, radices) = self.rounds((lane_axis, false), 1.0, extra, fraction)?;
             Choice {
                 cost: cost / core.lanes as f64,
                 stages: vec![(line, Stage::new(lane_axis, radices, Lanes::Kept, Exit::Merge))],
             }
         } else {
-            self.on_itself(lane_axis, core.transpose())?
+            self.on_itself((lane_axis, false), core.transpose() + 4.0 * Core::VISIT)?
         };
         // What each frequency of the round that turns the lanes keeps in the first cache.
         let pencil_bytes = (choice.stages[0].0.length + choice.stages[0].0.input.len)
@@ -186,14 +181,15 @@ impl Planner<'_> {
             if depth == 0 && outer.len() > 1 && axis == active[0] {
                 ends += Core::VISIT;
             }
-            let extra = |radix: usize, place: Place| {
+            let extra = |radix: usize, place: Place, _: &Line| {
                 let padding =
                     if turns { core.vectors(radix) * core.lanes as f64 / radix as f64 } else { 1.0 };
                 let turned = inner * cost::crowding(radix * pencil_bytes) + weight * core.transpose();
                 let last = padding * if turns { turned } else { inner };
                 (if place.is_first { weight * ends } else { 0.0 }) + if place.is_last { last } else { 0.0 }
             };
-            let (cost, line, radices) = self.rounds(axis, weight, extra)?;
+            let half = depth == 0 && self.task.may_halve;
+            let (cost, line, radices) = self.rounds((axis, half), weight, extra, fraction)?;
             let lanes = if depth == 0 { Lanes::Positions(lane_axis, core.lanes) } else { Lanes::Kept };
             let exit = if turns {
                 Exit::Turn
@@ -211,6 +207,7 @@ impl Planner<'_> {
                     line,
                     Stage {
                         contiguous,
+                        half,
                         ..Stage::new(axis, radices, lanes, if at + 1 == count { exit } else { Exit::Keep })
                     },
                 )

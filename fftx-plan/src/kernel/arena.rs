@@ -1,10 +1,10 @@
 //! Packs a program's scratch into single arrays. Buffers that are never needed together share their place.
 
-use super::{Pass, Program};
-use crate::affine::Scope;
+use super::{Pass, Program, Statement};
 use crate::spl::view::Memory;
 use crate::target::SLABS_IN_FLIGHT;
 use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Buffers start at multiples of this many reals, which is a cache line on every target.
@@ -44,17 +44,33 @@ impl Program {
 
     /// One thread's, or one GPU block's, own scratch in `pass`.
     pub fn local(&self, pass: &Pass) -> Arena {
-        let mut lives: Vec<Option<(Range<usize>, bool)>> = vec![None; self.buffers.len()];
-        for (number, statement) in pass.body.iter().enumerate() {
-            statement.blocks(&mut Scope::default(), &mut Vec::new(), &mut |ops, _, _| {
-                for at in ops.iter().filter_map(|op| Some(op.access()?.buffer)) {
-                    if matches!(self.buffers[at].memory, Memory::Local(_)) {
-                        lives[at].get_or_insert((number..number, false)).0.end = number + 1;
-                    }
-                }
-            });
+        let mut lives = vec![None; self.buffers.len()];
+        for (at, life) in self.lives(&pass.body, &mut 0) {
+            lives[at] = Some((life, false));
         }
         self.pack(lives)
+    }
+
+    /// The blocks, counted from `blocks`, during which each local buffer of `body` holds values. Nothing passes from
+    /// one iteration of a loop to the next, so only a buffer that is also used outside a loop needs all of it.
+    fn lives(&self, body: &[Statement], blocks: &mut usize) -> BTreeMap<usize, Range<usize>> {
+        let mut lives: BTreeMap<usize, (Range<usize>, usize)> = BTreeMap::new();
+        for statement in body {
+            let start = *blocks;
+            let own = match statement {
+                Statement::Loop(_, _, body) | Statement::When(_, _, body) => self.lives(body, blocks),
+                Statement::Block(ops) => {
+                    *blocks += 1;
+                    let buffers = ops.iter().filter_map(|op| Some(op.access()?.buffer));
+                    let locals = buffers.filter(|&at| matches!(self.buffers[at].memory, Memory::Local(_)));
+                    locals.map(|at| (at, start..*blocks)).collect()
+                }
+            };
+            for (at, life) in own {
+                lives.entry(at).and_modify(|(life, first)| *life = *first..*blocks).or_insert((life, start));
+            }
+        }
+        lives.into_iter().map(|(at, (life, _))| (at, life)).collect()
     }
 
     /// Gives each buffer that has a life the first gap that holds it. The flag marks those that each slab has.

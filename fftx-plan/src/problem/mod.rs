@@ -259,7 +259,8 @@ impl Problem {
         match self {
             Self::Pointwise(_) => true,
             Self::Transform(problem) => problem.axes[axis].line().is_none(),
-            Self::Toeplitz(_) | Self::Convolution(_) => false,
+            Self::Convolution(problem) => problem.axes[axis].line().is_none(),
+            Self::Toeplitz(_) => false,
         }
     }
 
@@ -268,7 +269,8 @@ impl Problem {
         match &mut self {
             Self::Pointwise(problem) => problem.extents[axis] = extent,
             Self::Transform(problem) => problem.axes[axis] = Axis::Batch(extent),
-            Self::Toeplitz(_) | Self::Convolution(_) => unreachable!("{self} has no batch axis"),
+            Self::Convolution(problem) => problem.axes[axis] = Axis::Batch(extent),
+            Self::Toeplitz(_) => unreachable!("{self} has no batch axis"),
         }
         self
     }

@@ -6,6 +6,8 @@
 //! Fuse:   Conv → F′* · diag(symbol) · F      F finishes the last axis
 //! ```
 //!
+//! Between real arrays with no negacyclic axis, the first F keeps [half](Stage::half) of its first digit.
+//!
 //! On a CPU the sum is a loop around `Conv_k`, which then fits a cache. On a GPU it moves inside, so that each
 //! stage is one launch; or only a part of it does, and a loop over slabs stays outside.
 
@@ -44,7 +46,7 @@ pub fn tree(problem: Convolution, stages: &[Stage]) -> RuleTree {
 pub(super) fn formula(expander: &mut Expander, tree: &RuleTree, origin: Origin, ends: [End; 2]) -> Formula {
     let frames = [0, 1].map(|side| Frame::new(&tree.problem.extents(side), &expander.order));
     let is_pass = expander.is_pass;
-    Expansion { expander, root: stage_of(tree).0, origin, order: Vec::new(), ends: ends.map(Some) }
+    Expansion { expander, root: stage_of(tree).0, origin, stages: Vec::new(), ends: ends.map(Some) }
         .expand(tree, frames, is_pass, None)
 }
 
@@ -69,8 +71,8 @@ struct Expansion<'a> {
     expander: &'a mut Expander,
     root: &'a Convolution,
     origin: Origin,
-    /// The axes of the stages so far.
-    order: Vec<usize>,
+    /// The stages so far.
+    stages: Vec<Stage>,
     /// The first stage takes these.
     ends: [Option<End>; 2],
 }
@@ -95,12 +97,13 @@ impl Expansion<'_> {
                 element: Element::Complex,
                 end: self.ends[side].take(),
                 is_contiguous: stage.contiguous[side],
+                counts_images: side == 1,
                 buffer: buffer.clone(),
                 is_pass,
             };
             self.expander.sweep(stage, &mut frames[side], start)
         });
-        self.order.push(stage.axis);
+        self.stages.push(stage.clone());
         match tree.children.first() {
             None => {
                 let symbol = self.symbol(&frames[0].frequencies, forward.lanes.as_ref());
@@ -161,6 +164,13 @@ impl Expansion<'_> {
 
     /// The diagonal of the symbol, at the frequencies with these digits.
     fn symbol(&self, digits: &[Vec<Index>], lanes: Option<&Map>) -> Formula {
+        // A halved digit has the weight of its radix in the frequency.
+        let (first, mut digits) = (&self.stages[0], digits.to_vec());
+        digits[first.axis]
+            .last_mut()
+            .into_iter()
+            .filter(|_| first.half)
+            .for_each(|low| low.extent = first.radices[0]);
         let line = |axis: &Axis<Parity>| {
             if let Axis::Line(line, parity) = *axis { (line, parity) } else { (Line::whole(1), Parity::None) }
         };
@@ -169,15 +179,17 @@ impl Expansion<'_> {
             self.expander.target.is_simd() && digits[lanes.whole.var.axis()].first() == Some(&lanes.whole)
         };
         let top = lanes.filter(is_top).map(|lanes| (lanes.whole.var.axis(), lanes.whole.extent));
-        let order = self.order.iter().copied().unique().collect_vec();
+        let order = self.stages.iter().map(|stage| stage.axis).unique().collect_vec();
         let packing = Packing::new(&axes, self.root.symbol, &order, top);
         let (len, element, part_stride) = (packing.len, packing.element, packing.part_stride);
         let address = Index::new(b'a', 0, 0, len);
-        let map = Map { whole: address, digits: digits.concat(), arms: packing.arms(digits) };
+        let map = Map { whole: address, digits: digits.concat(), arms: packing.arms(&digits) };
         let memory = Memory::Table(Arc::new(Source::Symbol(self.origin, packing)));
         let parts = parts(memory, len, element, part_stride);
         let mut view = View(vec![Piece { place: Affine::from(address).into(), parts }]).split(&map);
-        if let Some(lanes) = lanes.filter(|lanes| digits.iter().flatten().contains(&lanes.whole)) {
+        if let Some(lanes) =
+            lanes.filter(|lanes| digits.iter().flatten().any(|digit| digit.var == lanes.whole.var))
+        {
             view = view.split(lanes);
         }
         let mut factors = vec![Formula::Diagonal(Diagonal::Table(view), false)];

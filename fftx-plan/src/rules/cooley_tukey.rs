@@ -56,6 +56,7 @@ pub(super) fn formula(
             element,
             end: from.take(),
             is_contiguous: stage.contiguous[0],
+            counts_images: false,
             buffer: Between::Own(expander.between(false)),
             is_pass: expander.is_pass,
         };

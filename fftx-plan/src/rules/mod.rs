@@ -11,7 +11,7 @@ pub mod reduce;
 pub mod stage;
 
 use crate::affine::Index;
-use crate::problem::Problem;
+use crate::problem::{Problem, Transform};
 use crate::spl::view::{Arrangement, Memory, View};
 use crate::spl::{Diagonal, Formula};
 use crate::table::{Origin, Phase, Source};
@@ -31,6 +31,8 @@ pub enum Rule {
     Pointwise(Lanes),
     /// See [`reduce`].
     Reduce,
+    /// I ⊗ B → ⊕ B: each pencil of a batch goes through all stages before the next, and so stays in a cache.
+    Pencils,
     /// A DFT to real values is the adjoint of one from real values.
     Adjoint,
     /// See [`cooley_tukey`].
@@ -60,6 +62,13 @@ impl RuleTree {
     /// The nonterminal with its lengths chosen. Programs for other layouts start from it, and share its symbol.
     pub fn embedded(&self) -> &Problem {
         if self.rule == Rule::Embed { &self.children[0].problem } else { &self.problem }
+    }
+
+    /// The tree with one position on each of these batch axes, which its lanes must not use.
+    pub fn narrowed(self, axes: &[usize]) -> Self {
+        let problem = axes.iter().fold(self.problem, |problem, &axis| problem.narrowed(axis, 1));
+        let children = self.children.into_iter().map(|child| child.narrowed(axes)).collect();
+        Self { problem, rule: self.rule, children }
     }
 
     fn print(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
@@ -148,6 +157,9 @@ impl Expander {
             (Problem::Transform(problem), Rule::Reduce) => {
                 reduce::formula(self, problem, &tree.children[0], [from, to])
             }
+            (Problem::Transform(problem), Rule::Pencils) => {
+                self.pencils(problem, &tree.children[0], [from, to])
+            }
             (Problem::Transform(_), Rule::Adjoint) => self.expand(&tree.children[0], [to, from]).adjoint(),
             (Problem::Transform(problem), Rule::CooleyTukey(_)) => {
                 cooley_tukey::formula(self, problem, tree, [from, to])
@@ -157,6 +169,18 @@ impl Expander {
             }
             (problem, rule) => unreachable!("{rule:?} does not apply to {problem}"),
         }
+    }
+
+    fn pencils(&mut self, problem: &Transform, pencil: &RuleTree, ends: [End; 2]) -> Formula {
+        let axis = problem.line().0;
+        let batch = self.order.iter().filter(|&&other| other != axis);
+        let batch: Vec<Index> =
+            batch.map(|&other| Index::position(other, problem.extents(other)[0])).collect();
+        let loops = self.outer_loops(&batch, self.is_pass);
+        let outside = (std::mem::replace(&mut self.order, vec![axis]), std::mem::take(&mut self.is_pass));
+        let body = self.expand(pencil, ends);
+        (self.order, self.is_pass) = outside;
+        Formula::sums(&loops, body)
     }
 
     /// The diagonal of `phase` over the positions on `axis`. A vector unit reads the parts from separate rows.

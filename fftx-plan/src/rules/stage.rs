@@ -12,6 +12,7 @@ use super::frame::{Frame, pitch};
 use super::{End, Expander};
 use crate::affine::{Affine, Index, volume};
 use crate::problem::{Line, Window, Wrap};
+use crate::spl::map::{Arm, BOTH, scaled};
 use crate::spl::view::{Arrangement, Memory, View};
 use crate::spl::{Diagonal, Formula, Map, SmallDft, Tag, Twiddle};
 use fftx_core::element::Element;
@@ -134,9 +135,26 @@ pub(super) struct Start {
     pub end: Option<End>,
     /// Whether the stage has to transpose that array.
     pub is_contiguous: bool,
+    /// Whether each digit that a [halved](Stage::half) stage keeps also counts for its mirror image.
+    pub counts_images: bool,
     pub buffer: Between,
     /// Whether the stage is a pass of its own, and not inside a sum.
     pub is_pass: bool,
+}
+
+/// Keeps the values `kept` of the digit `made`. With `counts_images`, those whose images are dropped count twice.
+fn halving(made: Index, kept: Index, counts_images: bool) -> Map {
+    let pairs = (made.extent - 1) / 2;
+    let arm = |(start, len, weight): (usize, usize, f64)| {
+        Arm { parts: scaled(BOTH, weight), ..Arm::from(Affine::from(made)) }
+            .within(&made.into(), Window { start: start as i64, len })
+    };
+    let runs = [
+        (0, 1, 1.0),
+        (1, pairs, if counts_images { 2.0 } else { 1.0 }),
+        (pairs + 1, kept.extent - 1 - pairs, 1.0),
+    ];
+    Map { whole: kept, digits: vec![made], arms: runs.map(arm).into() }
 }
 
 /// A pass with this many tasks keeps its innermost loop inside each task.
@@ -197,7 +215,7 @@ impl Expander {
                 Some(sign) => Formula::Dft(SmallDft { from, to: made, sign }),
                 None => Formula::Walsh([from, made]),
             }];
-            block.extend((made != to).then(|| Formula::Scatter(Map::of(to, &[made]))));
+            block.extend((made != to).then(|| Formula::Scatter(halving(made, to, start.counts_images))));
             if let Some(sign) = start.kind.sign().filter(|_| volume(pending) * rest.extent > 1) {
                 let quarter = round == 0 && start.line.wrap == Wrap::Negacyclic;
                 let twiddle = self.twiddle((to, made.extent), pending, (rest, own_lanes), quarter);

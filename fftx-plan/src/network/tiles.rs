@@ -8,7 +8,7 @@
 //! plane, and puts pointwise work into the pass of the transforms beside it.
 
 use crate::choose::Chooser;
-use crate::problem::{Network, Role, Span};
+use crate::problem::{Network, Port, Role, Span, Step};
 use crate::target::Target;
 use itertools::Itertools;
 
@@ -70,7 +70,14 @@ pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<
     for level in (0..order.len()).filter(|_| target.is_simd()) {
         for &(from, to) in &edges {
             let (a, b) = (homes[from], homes[to]);
-            if a == b || groups[a].steps.len() + groups[b].steps.len() > STEPS {
+            // A line that is spread over a box is too small to matter, and would tie the tiles to its axis.
+            let is_spread = |port: &Port| {
+                steps[from].touches(1, port.array) && port.spans.iter().any(|span| span.step == 0)
+            };
+            if a == b
+                || steps[to].ports[0].iter().any(is_spread)
+                || groups[a].steps.len() + groups[b].steps.len() > STEPS
+            {
                 continue;
             }
             // The steps that write the two parts of one array go together.
@@ -154,7 +161,7 @@ fn tiled(mut group: Group, network: &Network, order: &[usize], target: Target) -
     let axes = order.iter().copied().filter(|&axis| reach(axis) > 1).collect_vec();
     for (at, &axis) in axes.iter().enumerate().filter(|&(_, &axis)| is_free(axis)) {
         // A tile keeps whole vectors on the axis that the lanes of some step need.
-        let has_no_other = |step: &&crate::problem::Step| {
+        let has_no_other = |step: &&Step| {
             axes[at + 1..]
                 .iter()
                 .all(|&faster| !step.problem.is_batch(faster) || reach(faster) < target.width() / 2)

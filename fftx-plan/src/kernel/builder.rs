@@ -196,6 +196,10 @@ impl Machine for Builder<'_> {
         if let Some((a, b)) = a.as_constant().zip(b.as_constant()) {
             return self.constant(a / b);
         }
+        // The reciprocal of a power of two is exact.
+        if let Some(b) = b.as_constant().filter(|b| b.to_bits() << 12 == 0 && b.abs().log2().abs() < 100.0) {
+            return self.multiply(a, Deferred::Constant(b.recip()));
+        }
         let quotient = Op::Divide(self.compute(a), self.compute(b));
         Deferred::Scaled(self.ops.push(quotient), 1.0)
     }

@@ -2,7 +2,7 @@
 
 use super::tiles::Group;
 use crate::affine::{Affine, Index};
-use crate::problem::{Network, Port, Role};
+use crate::problem::{Array, Network, Port, Problem, Role, Span, Step};
 use crate::rules::{Expander, pitch};
 use crate::spl::map::Arm;
 use crate::spl::view::{Memory, Part, Piece, Place, View, parts};
@@ -20,16 +20,46 @@ pub struct Home {
     parts: [Option<Part>; 2],
     /// Whether it holds only the tile that a task works on.
     is_tile: bool,
+    rows: Option<Rows>,
+}
+
+/// The fastest axis of scratch on a CPU. It is padded to whole vectors, so that steps need no masks there.
+#[derive(Clone, Copy, Debug)]
+struct Rows {
+    axis: usize,
+    /// The extent without the padding, and the reals in a vector.
+    used: usize,
+    width: usize,
+    /// The distance between the vectors of a row, if they lie apart.
+    apart: Option<i64>,
 }
 
 impl Home {
     /// `memory(0)` holds the array, and `memory(1)` its imaginary parts if they are split off.
-    fn new(layout: Layout, is_tile: bool, mut memory: impl FnMut(usize) -> Memory) -> Self {
+    fn new(layout: Layout, len: usize, mut memory: impl FnMut(usize) -> Memory) -> Self {
         let parts = match layout.part_stride {
-            Some(part_stride) => parts(memory(0), layout.span(), layout.element, part_stride),
-            None => [0, 1].map(|part| parts(memory(part), layout.span(), Element::Real, 1)[0].clone()),
+            Some(part_stride) => parts(memory(0), len, layout.element, part_stride),
+            None => [0, 1].map(|part| parts(memory(part), len, Element::Real, 1)[0].clone()),
         };
-        Self { layout, parts, is_tile }
+        Self { layout, parts, is_tile: false, rows: None }
+    }
+
+    fn given(layout: &Layout, memory: impl FnMut(usize) -> Memory) -> Self {
+        Self::new(layout.clone(), layout.span(), memory)
+    }
+
+    /// `port` of `problem`, run on into the padding, and the axis of that, if the problem sees all of such an axis.
+    pub fn widened(&self, port: &Port, problem: &Problem) -> Option<(Port, usize)> {
+        let Rows { axis, used, width, .. } =
+            self.rows.filter(|rows| sees_rows(problem, port, rows.axis, rows.used))?;
+        let mut port = port.clone();
+        port.spans[axis] = Span::whole(used.next_multiple_of(width));
+        Some((port, axis))
+    }
+
+    /// The axis along which a step has to go one vector at a time.
+    pub fn strip_axis(&self) -> Option<usize> {
+        self.rows.filter(|rows| rows.apart.is_some()).map(|rows| rows.axis)
     }
 
     /// The layout that a step with these extents finds at `port`.
@@ -46,27 +76,48 @@ impl Home {
         }
     }
 
-    /// The view at `port`, by the `positions` of a step. `tiles` has the index and the size of each cut axis' tiles.
-    pub fn view(&self, port: &Port, positions: &[Index], tiles: &[(Index, usize)]) -> View {
+    /// The view at `port`, by the `positions` of a step. These count from a corner, which is the sum of each index of
+    /// the group's `tiles` and of the step's `strip` times its size.
+    pub fn view(
+        &self,
+        port: &Port,
+        positions: &[Index],
+        tiles: &[(Index, usize)],
+        strip: &[(Index, usize)],
+    ) -> View {
         let mut place = Arm::from(Affine::from(self.layout.origin() as i64));
         for (axis, (span, &position)) in port.spans.iter().zip(positions).enumerate() {
-            let tile = tiles.iter().find(|tile| tile.0.var.axis() == axis);
-            let whole =
-                tile.map_or(Affine::default(), |&(index, size)| Affine::from(index) * size as i64) + position;
-            let at = if self.is_tile && tile.is_some() {
-                position.into()
-            } else {
-                whole.clone() * span.step + span.first
+            let corner = |cuts: &[(Index, usize)], unit: usize| {
+                let own = cuts.iter().filter(|cut| cut.0.var.axis() == axis);
+                own.fold(Affine::default(), |sum, &(index, size)| {
+                    sum + Affine::from(index) * (size / unit) as i64
+                })
+            };
+            let within_tile = corner(strip, 1) + position;
+            let (whole, stride) = (corner(tiles, 1) + within_tile.clone(), self.layout.strides[axis]);
+            let offset = match self.rows.filter(|rows| rows.axis == axis) {
+                Some(Rows { width, apart: Some(apart), .. }) => {
+                    (corner(tiles, width) + corner(strip, width)) * apart + position
+                }
+                _ if self.is_tile && tiles.iter().any(|tile| tile.0.var.axis() == axis) => {
+                    within_tile * stride
+                }
+                _ => (whole.clone() * span.step + span.first) * stride,
             };
             place = place.within(&whole, span.window);
-            place.position = place.position + at * self.layout.strides[axis];
+            place.position = place.position + offset;
         }
         let parts = port.part.map_or_else(|| self.parts.clone(), |part| [self.parts[part].clone(), None]);
         View(vec![Piece { place: Place { guards: place.guards, address: place.position }, parts }])
     }
 }
 
-/// The home of each array of `network`. Scratch has its axes in `order`.
+/// Whether `problem` is a batch over the `used` positions that `port` has on `axis`.
+fn sees_rows(problem: &Problem, port: &Port, axis: usize, used: usize) -> bool {
+    problem.is_batch(axis) && problem.extents(1)[axis] == used && port.spans[axis] == Span::whole(used)
+}
+
+/// The home of each array of `network`. The caller's arrays have their axes in `order`.
 pub fn homes(
     network: &Network,
     groups: &[Group],
@@ -77,53 +128,80 @@ pub fn homes(
     let address =
         |layouts: &[Layout], number: usize| layouts[..number].iter().map(Layout::addresses).sum::<usize>();
     let output = |number: usize| {
-        Home::new(arrays.outputs[number].clone(), false, |part| {
-            Memory::Output(address(&arrays.outputs, number) + part)
-        })
+        Home::given(&arrays.outputs[number], |part| Memory::Output(address(&arrays.outputs, number) + part))
     };
-    let home = |(at, array): (usize, &crate::problem::Array)| match array.role {
+    let home = |(at, array): (usize, &Array)| match array.role {
         Role::Input(number) => {
             // A block keeps its loads before its stores only where it knows that they meet.
             let layout = &arrays.inputs[number];
             let same =
                 arrays.in_place.iter().find(|pair| pair[0] == number && arrays.outputs[pair[1]] == *layout);
-            let own = || {
-                Home::new(layout.clone(), false, |part| Memory::Input(address(&arrays.inputs, number) + part))
-            };
+            let own = || Home::given(layout, |part| Memory::Input(address(&arrays.inputs, number) + part));
             same.map_or_else(own, |pair| output(pair[1]))
         }
         Role::Output(number) => output(number),
-        Role::Table(number) => Home::new(Layout::dense(array.element, &array.extents), false, |_| {
+        Role::Table(number) => Home::given(&Layout::dense(array.element, &array.extents), |_| {
             Memory::Table(Arc::new(Source::Data(number)))
         }),
-        Role::Between => {
-            let reader = groups
-                .iter()
-                .find(|group| group.steps.iter().any(|&step| network.steps[step].touches(0, at)));
-            let owner = reader.filter(|group| group.owns(network, at));
-            let mut extents = array.extents.clone();
-            owner.iter().flat_map(|group| &group.tiles).for_each(|&(axis, size)| extents[axis] = size);
-            let layout = scratch(array.element, extents, order, expander.target());
-            Home::new(layout, owner.is_some(), |_| expander.between(owner.is_none()))
-        }
+        Role::Between => scratch(network, groups, at, order, expander),
     };
     network.arrays.iter().enumerate().map(home).collect_vec()
 }
 
-/// A layout with its axes in `order`. On a CPU each row of real parts is followed by that of the imaginary ones.
-fn scratch(element: Element, extents: Vec<usize>, order: &[usize], target: Target) -> Layout {
-    let mut axes = order.iter().rev().copied().filter(|&axis| extents[axis] > 1).peekable();
+fn scratch(network: &Network, groups: &[Group], at: usize, order: &[usize], expander: &mut Expander) -> Home {
+    let (Array { element, mut extents, .. }, target) = (network.arrays[at].clone(), expander.target());
+    let steps = |group: &Group| group.steps.iter().map(|&step| &network.steps[step]).collect_vec();
+    let touching = |side: usize| {
+        groups.iter().filter(move |group| steps(group).iter().any(|step| step.touches(side, at)))
+    };
+    let reader = touching(0).next();
+    let owner = reader.filter(|group| group.owns(network, at));
+    owner.iter().flat_map(|group| &group.tiles).for_each(|&(axis, size)| extents[axis] = size);
+
+    let (mut axes, width) =
+        (order.iter().copied().filter(|&axis| extents[axis] > 1).collect_vec(), target.width());
+    let row = axes.pop_if(|&mut axis| target.is_simd() && 2 * extents[axis] > width);
     let (mut strides, mut len, mut part_stride) = (vec![0; extents.len()], element.parts(), 1);
-    if let Some(row) = axes.next_if(|&axis| target.is_simd() && 2 * extents[axis] > target.width()) {
-        part_stride = extents[row].next_multiple_of(target.width());
-        if element == Element::Complex && part_stride.is_multiple_of(32 * target.line()) {
-            part_stride += target.line();
+    let mut rows = row.map(|axis| Rows { axis, used: network.arrays[at].extents[axis], width, apart: None });
+    let mut outer = Vec::new();
+    if let Some(Rows { axis, used, .. }) = rows {
+        // Where the reader's tasks each take a strip of the rows, each strip is one block of memory.
+        let goes_by_vectors = |group: &Group| {
+            let sees_all = |step: &&Step| {
+                step.ports
+                    .iter()
+                    .flatten()
+                    .all(|port| port.array != at || sees_rows(&step.problem, port, axis, used))
+            };
+            let is_even = group.tiles.iter().all(|tile| tile.0 != axis || tile.1 % width == 0);
+            !group.tiles.is_empty() && is_even && steps(group).iter().all(sees_all)
+        };
+        let tiles = reader.iter().flat_map(|group| &group.tiles).map(|tile| tile.0).collect_vec();
+        if owner.is_none() && tiles.contains(&axis) && touching(0).chain(touching(1)).all(goes_by_vectors) {
+            outer = axes.extract_if(.., |axis| tiles.contains(axis)).chain([axis]).collect();
         }
-        (strides[row], len) = (1, part_stride * element.parts());
+        part_stride = if outer.is_empty() { row_pitch(element, extents[axis], target) } else { width };
+        (strides[axis], len) = (1, part_stride * element.parts());
     }
-    for axis in axes {
-        strides[axis] = pitch(target, len) as i64;
-        len = pitch(target, len) * extents[axis];
+    for axis in outer.into_iter().chain(axes).rev() {
+        let (stride, mut extent) = (pitch(target, len), extents[axis]);
+        match rows.as_mut().filter(|rows| rows.axis == axis) {
+            Some(rows) => (rows.apart, extent) = (Some(stride as i64), extent.div_ceil(width)),
+            None => strides[axis] = stride as i64,
+        }
+        len = stride.saturating_mul(extent);
     }
-    Layout { element, extents, strides, part_stride: Some(part_stride) }
+    let layout = Layout { element, extents, strides, part_stride: Some(part_stride) };
+    Home { is_tile: owner.is_some(), rows, ..Home::new(layout, len, |_| expander.between(owner.is_none())) }
+}
+
+/// The reals that a row takes. Its imaginary parts follow it, in other sets of the cache.
+fn row_pitch(element: Element, extent: usize, target: Target) -> usize {
+    let padded = extent.next_multiple_of(target.width());
+    padded
+        + if element == Element::Complex && padded.is_multiple_of(32 * target.line()) {
+            target.line()
+        } else {
+            0
+        }
 }

@@ -7,7 +7,7 @@ pub mod tiles;
 
 use crate::affine::Index;
 use crate::choose::Chooser;
-use crate::problem::{Network, Port, Problem, Step};
+use crate::problem::{Network, Problem, Step};
 use crate::rules::{Expander, RuleTree, pointwise};
 use crate::sigma::{Nest, merge_loops};
 use crate::spl::view::View;
@@ -75,47 +75,69 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     let groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);
-    let fuse = |group: &Group| {
-        let extents = network.steps[group.steps[0]].problem.extents(1);
-        let tile =
-            |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
-        let (tiles, is_alone) = (group.tiles.iter().map(tile).collect_vec(), group.steps.len() == 1);
-        let apply = |&step: &usize| {
-            let Step { problem, ports, kernel } = &network.steps[step];
-            let problem = group
-                .tiles
-                .iter()
-                .fold(problem.clone(), |problem, &(axis, size)| problem.narrowed(axis, size));
-            let layouts = [0, 1].map(|side| {
-                let port = ports[side].first().unwrap_or(&ports[1][0]);
-                homes[port.array].layout(port, &problem.extents(side))
-            });
-            let tree = chooser.tree(&problem, layouts.each_ref(), &order);
-            let formula = expander.formula(&tree, layouts, *kernel, is_alone);
-            let ends = [0, 1].map(|side| end(&problem, side, &ports[side], &homes, &tiles));
-            Application { tree, kernel: *kernel, formula, ends }
-        };
-        let applications = group.steps.iter().map(apply).collect();
-        let one_task = (tiles.is_empty() && !is_alone).then(|| Index::new(b'b', 0, 0, 1));
-        Fused { tiles: tiles.iter().map(|tile| tile.0).chain(one_task).collect(), applications }
-    };
-    groups.iter().map(fuse).collect()
+    let mut builder = Builder { network: &network, homes, order, chooser, expander };
+    groups.iter().map(|group| builder.fuse(group)).collect()
 }
 
-/// The view of all that a step reads (side 0) or writes (side 1).
-fn end(
-    problem: &Problem,
-    side: usize,
-    ports: &[Port],
-    homes: &[Home],
-    tiles: &[(Index, usize)],
-) -> (View, Vec<Index>) {
-    let mut indices = View::positions(&problem.extents(side));
-    let mut views = ports.iter().map(|port| homes[port.array].view(port, &indices, tiles)).collect_vec();
-    let Problem::Pointwise(problem) = problem else { return (views.remove(0), indices) };
-    let field = pointwise::fields(problem)[side];
-    indices.push(field);
-    (View::stacked(views, field), indices)
+struct Builder<'a> {
+    network: &'a Network,
+    homes: Vec<Home>,
+    order: Vec<usize>,
+    chooser: &'a mut Chooser,
+    expander: Expander,
+}
+
+impl Builder<'_> {
+    fn fuse(&mut self, group: &Group) -> Fused {
+        let extents = self.network.steps[group.steps[0]].problem.extents(1);
+        let tile =
+            |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
+        let tiles = group.tiles.iter().map(tile).collect_vec();
+        let is_pass = group.steps.len() == 1 && tiles.is_empty();
+        let applications =
+            group.steps.iter().map(|&step| self.apply(&self.network.steps[step], &tiles, is_pass)).collect();
+        let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'b', 0, 0, 1));
+        Fused { tiles: tiles.iter().map(|tile| tile.0).chain(one_task).collect(), applications }
+    }
+
+    /// `step` on one of `tiles`, each of which has an index and a size.
+    fn apply(&mut self, step: &Step, tiles: &[(Index, usize)], is_pass: bool) -> Application {
+        let (Step { mut problem, mut ports, kernel }, homes) = (step.clone(), &self.homes);
+        for port in ports.iter_mut().flatten() {
+            if let Some((widened, axis)) = homes[port.array].widened(port, &step.problem) {
+                (problem, *port) = (problem.narrowed(axis, widened.spans[axis].window.len), widened);
+            }
+        }
+        let narrow =
+            |problem: Problem, &(index, size): &(Index, usize)| problem.narrowed(index.var.axis(), size);
+        let (problem, width) = (tiles.iter().fold(problem, narrow), self.chooser.target().width());
+        let axes = ports.iter().flatten().filter_map(|port| homes[port.array].strip_axis()).unique();
+        let strips = axes
+            .map(|axis| (Index::new(b'v', axis, 0, problem.extents(1)[axis] / width), width))
+            .collect_vec();
+        let problem = strips.iter().fold(problem, narrow);
+
+        let layouts = [0, 1].map(|side| {
+            let port = ports[side].first().unwrap_or(&ports[1][0]);
+            homes[port.array].layout(port, &problem.extents(side))
+        });
+        let tree = self.chooser.tree(&problem, layouts.each_ref(), &self.order);
+        let loops = strips.iter().map(|strip| (strip.0, Tag::Serial)).collect_vec();
+        let formula = Formula::sums(&loops, self.expander.formula(&tree, layouts, kernel, is_pass));
+        let ends = [0, 1].map(|side| {
+            let mut indices = View::positions(&problem.extents(side));
+            let mut views = ports[side]
+                .iter()
+                .map(|port| homes[port.array].view(port, &indices, tiles, &strips))
+                .collect_vec();
+            indices.extend(strips.iter().map(|strip| strip.0));
+            let Problem::Pointwise(problem) = &problem else { return (views.remove(0), indices) };
+            let field = pointwise::fields(problem)[side];
+            indices.push(field);
+            (View::stacked(views, field), indices)
+        });
+        Application { tree, kernel, formula, ends }
+    }
 }
 
 /// `network` with each convolution at the lengths that `formulas` have chosen.

@@ -8,7 +8,7 @@
 //! plane, and puts pointwise work into the pass of the transforms beside it.
 
 use crate::choose::Chooser;
-use crate::problem::{Network, Port, Role, Span, Step};
+use crate::problem::{Array, Network, Port, Problem, Role, Span, Step};
 use crate::target::Target;
 use itertools::Itertools;
 
@@ -112,7 +112,35 @@ pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<
             }
         }
     }
-    sorted.into_iter().map(|home| groups[home].clone()).collect()
+    sorted.into_iter().map(|home| in_strips(groups[home].clone(), network, order, chooser)).collect()
+}
+
+/// Makes a task of each bundle of pencils, where a lone transform reads large scratch across its rows. That scratch
+/// then lies bundle by bundle.
+fn in_strips(mut group: Group, network: &Network, order: &[usize], chooser: &mut Chooser) -> Group {
+    let (target, step) = (chooser.target(), &network.steps[group.steps[0]]);
+    let (&[_], Problem::Transform(_), true) = (&group.steps[..], &step.problem, target.is_simd()) else {
+        return group;
+    };
+    let (array, extents) = (&network.arrays[step.ports[0][0].array], step.problem.extents(1));
+    let batch =
+        order.iter().copied().filter(|&axis| step.problem.is_batch(axis) && extents[axis] > 1).collect_vec();
+    let Some((&row, others)) = batch.split_last().filter(|(row, _)| order.last() == Some(row)) else {
+        return group;
+    };
+    let tasks = others.iter().map(|&axis| extents[axis]).product::<usize>() * (extents[row] / target.width());
+    if array.role == Role::Between
+        && chooser.perturbed(bytes(array, target)) > std::env::var("K1").map_or(LARGE, |s| s.parse().unwrap())
+        && tasks >= FEWEST
+    {
+        group.tiles = others.iter().map(|&axis| (axis, 1)).chain([(row, target.width())]).collect();
+    }
+    group
+}
+
+fn bytes(array: &Array, target: Target) -> f64 {
+    array.extents.iter().map(|&n| n as f64).product::<f64>()
+        * (array.element.parts() * target.precision.bytes()) as f64
 }
 
 /// Whether a path leaves the groups `members` and comes back, so that they cannot be one pass.
@@ -136,11 +164,7 @@ fn tiled(mut group: Group, network: &Network, order: &[usize], target: Target) -
     let (steps, inner) =
         (group.steps.iter().map(|&step| &network.steps[step]).collect_vec(), group.inner(network));
     let extents = steps[0].problem.extents(1);
-    let size = |&array: &usize| {
-        let array = &network.arrays[array];
-        array.extents.iter().map(|&n| n as f64).product::<f64>()
-            * (array.element.parts() * target.precision.bytes()) as f64
-    };
+    let size = |&array: &usize| bytes(&network.arrays[array], target);
     let (mut bytes, mut tasks) = (inner.iter().map(size).sum::<f64>(), 1);
     let reach = |axis: usize| {
         steps.iter().flat_map(|step| [0, 1].map(|side| step.problem.extents(side)[axis])).max().unwrap_or(1)

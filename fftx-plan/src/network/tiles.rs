@@ -129,10 +129,7 @@ fn in_strips(mut group: Group, network: &Network, order: &[usize], chooser: &mut
         return group;
     };
     let tasks = others.iter().map(|&axis| extents[axis]).product::<usize>() * (extents[row] / target.width());
-    if array.role == Role::Between
-        && chooser.perturbed(bytes(array, target)) > std::env::var("K1").map_or(LARGE, |s| s.parse().unwrap())
-        && tasks >= FEWEST
-    {
+    if array.role == Role::Between && chooser.perturbed(bytes(array, target)) > LARGE && tasks >= FEWEST {
         group.tiles = others.iter().map(|&axis| (axis, 1)).chain([(row, target.width())]).collect();
     }
     group

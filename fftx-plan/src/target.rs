@@ -66,11 +66,19 @@ impl Target {
         16 / self.precision.bytes()
     }
 
+    /// Whether addresses that are this many reals apart fall in only one or two sets of a core's first cache.
+    pub fn is_aliased(self, stride: i64) -> bool {
+        stride != 0 && stride % (32 * self.line() as i64) == 0
+    }
+
     /// Whether this is a CPU.
     pub fn is_simd(self) -> bool {
         matches!(self.processor, Processor::Simd { .. })
     }
 }
+
+/// The most vectors side by side in a [wide](crate::rules::stage::Stage::is_wide) stage.
+pub const WIDEST: usize = 16;
 
 /// The slabs that a GPU works on at once, so that one's launches fill the gaps between another's.
 pub const SLABS_IN_FLIGHT: usize = 3;

@@ -9,6 +9,7 @@ use super::radices::{self, Place};
 use super::{Choice, Chooser, Task, cheapest};
 use crate::problem::Line;
 use crate::rules::stage::{Exit, Lanes, Stage};
+use crate::target::WIDEST;
 use itertools::Itertools;
 
 pub(super) struct Planner<'a> {
@@ -19,6 +20,9 @@ pub(super) struct Planner<'a> {
 
 /// What a round costs more if it has to reach the lanes of an array one by one.
 const SCATTERED: f64 = 40.0;
+
+/// The most bytes in the buffer of one stage.
+const LONG: usize = 12 << 20;
 
 fn fraction(radix: usize, kept: usize) -> f64 {
     kept as f64 / radix as f64
@@ -80,6 +84,18 @@ impl Planner<'_> {
         move |vectors| cost::distance(vectors * bytes)
     }
 
+    /// What the last round of a transform costs more where its outputs lie in one set of the cache.
+    fn crowded(&self, axis: usize) -> impl Fn(usize, Place, &Line) -> f64 + use<> {
+        let (target, stride) =
+            (self.chooser.target, if self.task.convolves { 0 } else { self.task.layouts[1].strides[axis] });
+        move |radix, place, line| match place.is_last
+            && target.is_aliased(stride * (line.length / radix) as i64)
+        {
+            true => 1.5 * Core::VISIT * (radix as f64 / 8.0 - 1.0).max(0.0),
+            false => 0.0,
+        }
+    }
+
     /// How a stage on `axis` with lanes on `lanes` meets the arrays: which it has to transpose, and the cost.
     fn ends(&self, axis: usize, lanes: usize) -> ([bool; 2], f64) {
         let is_direct =
@@ -121,7 +137,17 @@ impl Planner<'_> {
         };
         let (cost, line, radices) = self.rounds((axis, half), 1.0, extra, fraction)?;
         let lanes = across.map_or(Lanes::None, |other| Lanes::Positions(other, self.core.lanes));
-        let stage = Stage { contiguous, half, ..Stage::new(axis, radices, lanes, Exit::Merge) };
+        let is_aliased =
+            self.task.layouts.iter().any(|layout| self.chooser.target.is_aliased(layout.strides[axis]));
+        let is_strip = |row: usize| {
+            self.task.order.last() == Some(&row) && self.task.axes[row].extents[0] <= WIDEST * self.core.lanes
+        };
+        let is_wide =
+            is_aliased && contiguous == [false; 2] && across.is_some_and(is_strip) && radices.len() > 1;
+        // One short block has whole pencils, and transposes them itself.
+        let contiguous =
+            contiguous.map(|side| side && (radices.len() > 1 || line.length > radices::MAX_RADIX));
+        let stage = Stage { contiguous, half, is_wide, ..Stage::new(axis, radices, lanes, Exit::Merge) };
         Some(Choice { cost: cost * self.pencils(self.others(axis), across), stages: vec![(line, stage)] })
     }
 
@@ -129,21 +155,35 @@ impl Planner<'_> {
     /// The cost is for one pencil, with `access` more for each point of the first round.
     fn on_itself(&mut self, (axis, half): (usize, bool), access: f64) -> Option<Choice> {
         let (core, far) = (self.core, self.far());
-        let first = |_, place: Place, line: &Line| match place {
+        let crowded = self.crowded(axis);
+        let first = |radix: usize, place: Place, line: &Line| match place {
             Place { is_first: true, is_last: true } => f64::INFINITY,
             Place { is_first: true, .. } => core.transpose() + access,
-            _ => far(2 * line.length / core.lanes),
+            _ => far(2 * line.length / core.lanes) + crowded(radix, place, line),
         };
         // The lanes of all later rounds are as full as the first digit fills them.
         let share = |radix: usize, kept: usize| core.vectors(kept) * core.lanes as f64 / radix as f64;
         let (cost, line, mut radices) = self.rounds((axis, half), 1.0, first, share)?;
         let (later, rest) = (radices.split_off(1), line.length / radices[0]);
-        let stages = [
-            Stage { half, ..Stage::new(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn) },
-            Stage::new(axis, later, Lanes::Kept, Exit::Merge),
-        ];
+        let mut stages =
+            vec![Stage { half, ..Stage::new(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn) }];
+        let mut later = &later[..];
+        // A bundle that no cache holds takes two stages.
+        let bytes = rest * 2 * core.lanes * self.chooser.target.precision.bytes();
+        if !self.task.convolves
+            && later.len() > 1
+            && self.chooser.perturbed(if bytes > LONG { 1.0 } else { 0.25 }) > 0.5
+        {
+            let (middle, last) = later.split_at(later.len() / 2);
+            stages.push(Stage::new(axis, middle.to_vec(), Lanes::Kept, Exit::Keep));
+            later = last;
+        }
+        stages.push(Stage {
+            is_wide: stages.len() > 1,
+            ..Stage::new(axis, later.to_vec(), Lanes::Kept, Exit::Merge)
+        });
         let cost = cost * core.vectors(rest) / rest as f64;
-        Some(Choice { cost, stages: stages.map(|stage| (line, stage)).into() })
+        Some(Choice { cost, stages: stages.into_iter().map(|stage| (line, stage)).collect() })
     }
 
     /// A convolution on several axes, priced from the innermost stage outwards. Without `may_turn` the last axis

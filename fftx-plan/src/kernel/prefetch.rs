@@ -2,7 +2,7 @@
 //! or writes, a few lines each; and scratch that outgrows the caches is written around them.
 
 use super::{Access, Op, Pass, Program};
-use crate::affine::{Affine, Index, Scope, Var};
+use crate::affine::{Affine, Index, Scope, Var, volume};
 use crate::spl::view::Memory;
 use crate::table::Source;
 use itertools::Itertools;
@@ -11,6 +11,9 @@ use itertools::Itertools;
 const CACHED: usize = 2 << 20;
 /// With more than this, scratch leaves the last cache before the next pass reads it.
 const STREAMED: usize = 32 << 20;
+
+/// In a pass of fewer tasks than this, large ones follow each other too late for a prefetch to last.
+const FEW: usize = 8;
 
 /// Adds prefetches and streaming stores to a CPU's program.
 pub fn plan_traffic(program: &mut Program) {
@@ -38,6 +41,9 @@ pub fn plan_traffic(program: &mut Program) {
                 continue;
             }
             let span = (region.last - region.first) as usize + width;
+            if region.touched * program.target.precision.bytes() > CACHED / 2 && volume(&pass.tasks) < FEW {
+                continue;
+            }
             if step != 0 && 2 * region.touched >= span {
                 lines.push((region.buffer, region.base + step + region.first, span.div_ceil(line) + 1));
             } else if step != 0 {

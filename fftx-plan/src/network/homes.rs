@@ -30,8 +30,8 @@ struct Rows {
     /// The extent without the padding, and the reals in a vector.
     used: usize,
     width: usize,
-    /// The distance between the vectors of a row, if they lie apart.
-    apart: Option<i64>,
+    /// If rows are cut into strips that lie apart: the extent of a strip, and the distance between two.
+    strips: Option<(usize, i64)>,
 }
 
 impl Home {
@@ -57,9 +57,9 @@ impl Home {
         Some((port, axis))
     }
 
-    /// The axis along which a step has to go one vector at a time.
-    pub fn strip_axis(&self) -> Option<usize> {
-        self.rows.filter(|rows| rows.apart.is_some()).map(|rows| rows.axis)
+    /// The axis along which a step has to go strip by strip, and the extent of a strip.
+    pub fn strips(&self) -> Option<(usize, usize)> {
+        self.rows.and_then(|rows| Some((rows.axis, rows.strips?.0)))
     }
 
     /// The layout that a step with these extents finds at `port`.
@@ -96,8 +96,8 @@ impl Home {
             let within_tile = corner(strip, 1) + position;
             let (whole, stride) = (corner(tiles, 1) + within_tile.clone(), self.layout.strides[axis]);
             let offset = match self.rows.filter(|rows| rows.axis == axis) {
-                Some(Rows { width, apart: Some(apart), .. }) => {
-                    (corner(tiles, width) + corner(strip, width)) * apart + position
+                Some(Rows { strips: Some((size, apart)), .. }) => {
+                    (corner(tiles, size) + corner(strip, size)) * apart + position
                 }
                 _ if self.is_tile && tiles.iter().any(|tile| tile.0.var.axis() == axis) => {
                     within_tile * stride
@@ -162,31 +162,40 @@ fn scratch(network: &Network, groups: &[Group], at: usize, order: &[usize], expa
         (order.iter().copied().filter(|&axis| extents[axis] > 1).collect_vec(), target.width());
     let row = axes.pop_if(|&mut axis| target.is_simd() && 2 * extents[axis] > width);
     let (mut strides, mut len, mut part_stride) = (vec![0; extents.len()], element.parts(), 1);
-    let mut rows = row.map(|axis| Rows { axis, used: network.arrays[at].extents[axis], width, apart: None });
-    let mut outer = Vec::new();
+    let mut rows = row.map(|axis| Rows { axis, used: network.arrays[at].extents[axis], width, strips: None });
+    let (mut outer, mut strip) = (Vec::new(), None);
     if let Some(Rows { axis, used, .. }) = rows {
         // Where the reader's tasks each take a strip of the rows, each strip is one block of memory.
-        let goes_by_vectors = |group: &Group| {
-            let sees_all = |step: &&Step| {
-                step.ports
-                    .iter()
-                    .flatten()
-                    .all(|port| port.array != at || sees_rows(&step.problem, port, axis, used))
+        let tile = |group: &Group| group.tiles.iter().find(|tile| tile.0 == axis).map(|tile| tile.1);
+        let size = reader.and_then(tile).filter(|size| owner.is_none() && size % width == 0);
+        let goes_by_strips = |group: &Group| {
+            let fits = |step: &&Step| {
+                let sees_all = |port: &Port| port.array != at || sees_rows(&step.problem, port, axis, used);
+                let is_only_strip = step.ports[1].len() == 1 && !step.touches(0, at);
+                step.ports.iter().flatten().all(sees_all)
+                    && tile(group)
+                        .map_or(is_only_strip || !step.touches(0, at) && !step.touches(1, at), |own| {
+                            Some(own) == size
+                        })
             };
-            let is_even = group.tiles.iter().all(|tile| tile.0 != axis || tile.1 % width == 0);
-            !group.tiles.is_empty() && is_even && steps(group).iter().all(sees_all)
+            !group.tiles.is_empty() && steps(group).iter().all(fits)
         };
-        let tiles = reader.iter().flat_map(|group| &group.tiles).map(|tile| tile.0).collect_vec();
-        if owner.is_none() && tiles.contains(&axis) && touching(0).chain(touching(1)).all(goes_by_vectors) {
-            outer = axes.extract_if(.., |axis| tiles.contains(axis)).chain([axis]).collect();
+        strip = size.filter(|_| touching(0).chain(touching(1)).all(goes_by_strips));
+        if strip.is_some() {
+            let is_cut = |&mut axis: &mut usize| {
+                reader.iter().flat_map(|group| &group.tiles).any(|tile| tile.0 == axis)
+            };
+            outer = axes.extract_if(.., is_cut).chain([axis]).collect();
         }
-        part_stride = if outer.is_empty() { row_pitch(element, extents[axis], target) } else { width };
+        part_stride = row_pitch(element, strip.unwrap_or(extents[axis]), target);
         (strides[axis], len) = (1, part_stride * element.parts());
     }
     for axis in outer.into_iter().chain(axes).rev() {
         let (stride, mut extent) = (pitch(target, len), extents[axis]);
-        match rows.as_mut().filter(|rows| rows.axis == axis) {
-            Some(rows) => (rows.apart, extent) = (Some(stride as i64), extent.div_ceil(width)),
+        match rows.as_mut().filter(|rows| rows.axis == axis).zip(strip) {
+            Some((rows, size)) => {
+                (rows.strips, extent) = (Some((size, stride as i64)), extent.div_ceil(size))
+            }
             None => strides[axis] = stride as i64,
         }
         len = stride.saturating_mul(extent);

@@ -3,6 +3,7 @@
 mod homes;
 mod in_place;
 pub mod row_column;
+mod strips;
 pub mod tiles;
 
 use crate::affine::Index;
@@ -72,7 +73,11 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     let largest = layouts.max_by_key(|layout| layout.extents.iter().product::<usize>());
     let order = largest.expect("a graph has an output").order();
     let mut network = row_column::split(network, &order, chooser.target().is_simd());
-    let groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
+    let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
+    for group in &mut groups {
+        group.tiles =
+            strips::strips(group, &network, (arrays, &order), chooser).unwrap_or(group.tiles.clone());
+    }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);
     let mut builder = Builder { network: &network, homes, order, chooser, expander };
@@ -110,10 +115,16 @@ impl Builder<'_> {
         }
         let narrow =
             |problem: Problem, &(index, size): &(Index, usize)| problem.narrowed(index.var.axis(), size);
-        let (problem, width) = (tiles.iter().fold(problem, narrow), self.chooser.target().width());
-        let axes = ports.iter().flatten().filter_map(|port| homes[port.array].strip_axis()).unique();
-        let strips = axes
-            .map(|axis| (Index::new(b'v', axis, 0, problem.extents(1)[axis] / width), width))
+        let problem = tiles.iter().fold(problem, narrow);
+        let strip = |(axis, size): (usize, usize)| {
+            (Index::new(b'v', axis, 0, problem.extents(1)[axis].div_ceil(size)), size)
+        };
+        let strips = ports
+            .iter()
+            .flatten()
+            .filter_map(|port| homes[port.array].strips())
+            .unique()
+            .map(strip)
             .collect_vec();
         let problem = strips.iter().fold(problem, narrow);
 

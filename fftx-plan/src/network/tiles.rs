@@ -8,7 +8,7 @@
 //! plane, and puts pointwise work into the pass of the transforms beside it.
 
 use crate::choose::Chooser;
-use crate::problem::{Array, Network, Port, Problem, Role, Span, Step};
+use crate::problem::{Array, Network, Port, Role, Span, Step};
 use crate::target::Target;
 use itertools::Itertools;
 
@@ -47,11 +47,11 @@ impl Group {
 
 /// The bytes of a tile's inner arrays: what fits the first cache, what is worth cutting rows for, and the most.
 const SMALL: f64 = 24e3;
-const LARGE: f64 = 300e3;
-const MOST: f64 = 9e6;
+pub(super) const LARGE: f64 = 300e3;
+pub(super) const MOST: f64 = 9e6;
 /// The tasks that a pass aims at, and the fewest that it accepts.
-const TASKS: f64 = 16.0;
-const FEWEST: usize = 6;
+pub(super) const TASKS: f64 = 16.0;
+pub(super) const FEWEST: usize = 6;
 /// The most steps in a group, whose code has to fit the caches too.
 const STEPS: usize = 96;
 
@@ -112,27 +112,7 @@ pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<
             }
         }
     }
-    sorted.into_iter().map(|home| in_strips(groups[home].clone(), network, order, chooser)).collect()
-}
-
-/// Makes a task of each bundle of pencils, where a lone transform reads large scratch across its rows. That scratch
-/// then lies bundle by bundle.
-fn in_strips(mut group: Group, network: &Network, order: &[usize], chooser: &mut Chooser) -> Group {
-    let (target, step) = (chooser.target(), &network.steps[group.steps[0]]);
-    let (&[_], Problem::Transform(_), true) = (&group.steps[..], &step.problem, target.is_simd()) else {
-        return group;
-    };
-    let (array, extents) = (&network.arrays[step.ports[0][0].array], step.problem.extents(1));
-    let batch =
-        order.iter().copied().filter(|&axis| step.problem.is_batch(axis) && extents[axis] > 1).collect_vec();
-    let Some((&row, others)) = batch.split_last().filter(|(row, _)| order.last() == Some(row)) else {
-        return group;
-    };
-    let tasks = others.iter().map(|&axis| extents[axis]).product::<usize>() * (extents[row] / target.width());
-    if array.role == Role::Between && chooser.perturbed(bytes(array, target)) > LARGE && tasks >= FEWEST {
-        group.tiles = others.iter().map(|&axis| (axis, 1)).chain([(row, target.width())]).collect();
-    }
-    group
+    sorted.into_iter().map(|home| groups[home].clone()).collect()
 }
 
 fn bytes(array: &Array, target: Target) -> f64 {

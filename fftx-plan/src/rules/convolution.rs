@@ -98,6 +98,7 @@ impl Expansion<'_> {
                 end: self.ends[side].take(),
                 is_contiguous: stage.contiguous[side],
                 counts_images: side == 1,
+                sorts: false,
                 buffer: buffer.clone(),
                 is_pass,
             };

@@ -57,6 +57,7 @@ pub(super) fn formula(
             end: from.take(),
             is_contiguous: stage.contiguous[0],
             counts_images: false,
+            sorts: direction.kind != Kind::Walsh,
             buffer: Between::Own(expander.between(false)),
             is_pass: expander.is_pass,
         };

@@ -64,12 +64,15 @@ pub struct Stage {
     /// Whether the input is real, so that the first round keeps only the digits k ≤ r/2. The other frequencies are
     /// the conjugates of their mirror images.
     pub half: bool,
+    /// Whether the loop over neighbouring bundles of pencils runs inside each round. The buffer between rounds is
+    /// larger then, but a round meets large memory in long runs.
+    pub is_wide: bool,
 }
 
 impl Stage {
     /// A stage that is neither contiguous nor halved, and has no slabs.
     pub fn new(axis: usize, radices: Vec<usize>, lanes: Lanes, exit: Exit) -> Self {
-        Self { axis, radices, lanes, exit, contiguous: [false; 2], slab: None, half: false }
+        Self { axis, radices, lanes, exit, contiguous: [false; 2], slab: None, half: false, is_wide: false }
     }
 
     /// The values of the first round's digit that are kept.
@@ -137,6 +140,8 @@ pub(super) struct Start {
     pub is_contiguous: bool,
     /// Whether each digit that a [halved](Stage::half) stage keeps also counts for its mirror image.
     pub counts_images: bool,
+    /// Whether the frequencies go to an array in their natural order.
+    pub sorts: bool,
     pub buffer: Between,
     /// Whether the stage is a pass of its own, and not inside a sum.
     pub is_pass: bool,
@@ -157,6 +162,8 @@ fn halving(made: Index, kept: Index, counts_images: bool) -> Map {
     Map { whole: kept, digits: vec![made], arms: runs.map(arm).into() }
 }
 
+/// Vectors of twiddles that would take twice this many bytes are made from two factors.
+const FACTORED: usize = 64 << 10;
 /// A pass with this many tasks keeps its innermost loop inside each task.
 const ENOUGH_TASKS: usize = 16;
 
@@ -194,11 +201,14 @@ impl Expander {
         let along = !self.target.is_simd() && stage.contiguous[0];
         // Where the lanes run over the positions that are left, the twiddles are vectors.
         let own_lanes = lanes.as_ref().filter(|lanes| lanes.whole == rest);
+        let mut outer = frame.indices.clone();
+        let inner =
+            outer.iter().rposition(|index| stage.is_wide && index.extent > 1).map(|at| outer.remove(at));
         let mut last = (Vec::new(), Formula::Compose(Vec::new()));
         for (round, (&from, &to)) in positions.iter().zip(&frequencies).enumerate() {
             let (done, pending) = (&frequencies[..round], &positions[round + 1..]);
             if round > 0 {
-                let slots = [done, &positions[round..]].concat();
+                let slots = [done, &positions[round..], inner.as_slice()].concat();
                 let view = match &start.buffer {
                     Between::Own(memory) => self.between_rounds((memory, start.element), &slots, lane, along),
                     Between::InPlace(view) => {
@@ -218,24 +228,29 @@ impl Expander {
             block.extend((made != to).then(|| Formula::Scatter(halving(made, to, start.counts_images))));
             if let Some(sign) = start.kind.sign().filter(|_| volume(pending) * rest.extent > 1) {
                 let quarter = round == 0 && start.line.wrap == Wrap::Negacyclic;
-                let twiddle = self.twiddle((to, made.extent), pending, (rest, own_lanes), quarter);
-                block.push(Formula::Diagonal(twiddle, sign < 0));
+                let twiddles = self.twiddles((to, made.extent), pending, (rest, own_lanes), quarter);
+                block.extend(
+                    twiddles
+                        .into_iter()
+                        .map(|twiddle| Formula::Diagonal(Diagonal::Twiddle(twiddle.into()), sign < 0)),
+                );
             }
+            // A loop is best run with the digit that is least significant in memory fastest. That is a position's last
+            // digit, and in the last round the frequency's first.
+            let is_last = pending.is_empty() && rest.extent == 1 && self.target.is_simd() && start.sorts;
+            let done =
+                if along || is_last { done.iter().rev().collect_vec() } else { done.iter().collect_vec() };
             let serial = |index: &Index| (*index, Tag::Serial);
             let loops = if along {
-                // The least significant digit runs fastest, so that neighbouring threads touch neighbours.
-                lane.iter().chain(pending).chain(done.iter().rev()).map(serial).collect_vec()
+                lane.iter().chain(pending).chain(done).map(serial).collect_vec()
             } else {
-                done.iter()
-                    .chain(pending)
-                    .map(serial)
-                    .chain(lane.map(|lane| (lane, Tag::Lanes)))
-                    .collect_vec()
+                let digits = done.into_iter().chain(pending).chain(&inner);
+                digits.map(serial).chain(lane.map(|lane| (lane, Tag::Lanes))).collect_vec()
             };
             last = (loops, Formula::Compose(block));
         }
 
-        let outer = self.outer_loops(&frame.indices, start.is_pass);
+        let outer = self.outer_loops(&outer, start.is_pass);
         let mut after = Vec::new();
         frame.indices.splice(frame.leading..frame.leading, frequencies.iter().rev().copied());
         frame.frequencies[axis].splice(0..0, frequencies.iter().rev().copied());
@@ -267,18 +282,29 @@ impl Expander {
     }
 
     /// The twiddles after the round of `radix` that made the digit `made`. With `quarter`, k stands for k + ¼.
-    fn twiddle(
+    fn twiddles(
         &self,
         (made, radix): (Index, usize),
         pending: &[Index],
         (rest, lanes): (Index, Option<&Map>),
         quarter: bool,
-    ) -> Diagonal {
+    ) -> Vec<Twiddle> {
         let low = lanes.map_or(vec![rest], |lanes| lanes.digits.clone());
         let position = Affine::number(pending) * rest.extent as i64 + Affine::number(&low);
         let period = radix * volume(pending) * rest.extent;
         let (period, frequency) =
             if quarter { (4 * period, Affine::from(made) * 4 + 1) } else { (period, made.into()) };
+        if let [chunk, lane] = low[..]
+            && self.target.is_simd()
+            && period * self.target.precision.bytes() > FACTORED
+        {
+            let factor = |position: Affine, outer: &[Index], lane: Option<Index>| {
+                let table = Arrangement::new(outer, Element::Complex, lane, |len| len);
+                Twiddle { period, position, frequency: frequency.clone(), table }
+            };
+            let of_chunk = factor(position.without(lane.var), &[pending, &[chunk, made]].concat(), None);
+            return vec![of_chunk, factor(lane.into(), &[made], Some(lane))];
+        }
         // A core reads the factors of one block together; neighbouring threads read one factor each.
         let table = match self.target.is_simd() {
             true => Arrangement::new(
@@ -289,7 +315,7 @@ impl Expander {
             ),
             false => Arrangement::new(&[&[made], pending, &low].concat(), Element::Complex, None, |len| len),
         };
-        Diagonal::Twiddle(Twiddle { period, position, frequency, table })
+        vec![Twiddle { period, position, frequency, table }]
     }
 
     fn between_rounds(
@@ -369,6 +395,7 @@ impl fmt::Display for Stage {
         self.slab.iter().try_for_each(|slab| write!(f, ", slabs of {slab}"))?;
         let flags = [
             (self.half, "half of the first digit"),
+            (self.is_wide, "wide"),
             (self.contiguous.contains(&true), "contiguous"),
             (self.exit == Exit::Turn, "turns the lanes"),
         ];

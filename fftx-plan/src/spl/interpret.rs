@@ -183,7 +183,7 @@ fn table(diagonal: &Diagonal) -> View {
         Diagonal::Constant(_) => View(Vec::new()),
         Diagonal::Table(view) => view.clone(),
         Diagonal::Twiddle(twiddle) => View::arranged(
-            Memory::Table(Arc::new(Source::Twiddle(twiddle.clone()))),
+            Memory::Table(Arc::new(Source::Twiddle(Twiddle::clone(twiddle)))),
             Element::Complex,
             &twiddle.table,
         ),

@@ -82,7 +82,7 @@ pub struct SmallDft {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Diagonal {
     /// Roots of unity.
-    Twiddle(Twiddle),
+    Twiddle(Box<Twiddle>),
     /// One value.
     Constant(Complex64),
     /// Values in memory.

@@ -16,10 +16,12 @@ pub struct Code {
 }
 
 impl Code {
-    /// Translates `program`, which must be made for the route's processor.
+    /// Translates `program`, which must be made for the route's processor, with vectors of any width that it has.
     pub fn generate(program: Verified, route: Route) -> Result<Self> {
         route.check()?;
-        assert_eq!(program.target.processor, route.processor(), "the program is for another target");
+        let widest = route.processor().computing(program.target.precision);
+        let mut targets = std::iter::successors(Some(widest), |target| target.halved());
+        assert!(targets.any(|target| target == program.target), "the program is for another target");
         let (functions, owner): (_, Box<dyn Send + Sync>) = if route == Route::C {
             library::build(&program).map(|(functions, library)| (functions, Box::new(library) as _))?
         } else {

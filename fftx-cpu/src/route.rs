@@ -41,7 +41,9 @@ impl Route {
     fn has_instructions(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         match self {
-            Self::Avx512 => return is_x86_feature_detected!("avx512f"),
+            Self::Avx512 => {
+                return is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
+            }
             Self::Avx2 => return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
             Self::C => {}
         }

@@ -7,7 +7,7 @@
 //! | Rule trees | [`rules`] | [`choose`] |
 //! | SPL | [`spl`] | [`rules::Expander`] |
 //! | Σ-SPL | [`sigma`] | [`sigma::merge_loops`] |
-//! | Kernel IR | [`kernel`] | [`kernel::stage`] |
+//! | Kernel IR | [`kernel`] | [`kernel::stage`], [`kernel::straighten`] |
 //! | C and CUDA | [`source`] | |
 
 pub mod affine;
@@ -44,10 +44,15 @@ pub struct Lowered {
 }
 
 /// Compiles `network` for inputs and outputs with the layouts `arrays`.
-pub fn lower(network: &Network, arrays: &Arrays, mut chooser: Chooser) -> Result<Lowered> {
-    let formulas = network::break_down(network, arrays, &mut chooser);
-    let nests: Vec<_> = formulas.iter().flat_map(network::Fused::nests).collect();
-    let mut program = kernel::stage(&nests, chooser.target());
+pub fn lower(network: &Network, arrays: &Arrays, chooser: Chooser) -> Result<Lowered> {
+    let levels = |chooser: &mut Chooser| {
+        let formulas = network::break_down(network, arrays, chooser);
+        let nests: Vec<_> = formulas.iter().flat_map(network::Fused::nests).collect();
+        let mut program = kernel::stage(&nests, chooser.target());
+        kernel::straighten(&mut program);
+        (formulas, nests, program)
+    };
+    let (formulas, nests, mut program) = chooser.best_width(levels, |levels| &levels.2);
     kernel::plan_traffic(&mut program);
     Ok(Lowered {
         network: network::embedded(network, &formulas),

@@ -56,6 +56,19 @@ impl Target {
         }
     }
 
+    /// Whether one instruction takes any lanes of two vectors, as those of the processors with 32 registers do.
+    pub fn permutes_freely(self) -> bool {
+        matches!(self.processor, Processor::Simd { registers: 32, .. })
+    }
+
+    /// The same processor with vectors of half the width, if it has all its instructions for those too.
+    pub fn halved(self) -> Option<Self> {
+        let Processor::Simd { vector_bytes: wide @ 32.., registers: 32 } = self.processor else {
+            return None;
+        };
+        Some(Processor::Simd { vector_bytes: wide / 2, registers: 32 }.computing(self.precision))
+    }
+
     /// The reals in a cache line.
     pub fn line(self) -> usize {
         (if self.is_simd() { 64 } else { 128 }) / self.precision.bytes()

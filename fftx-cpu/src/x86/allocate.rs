@@ -3,7 +3,7 @@
 
 use super::assembler::{POOL, at};
 use super::loops::Emitter;
-use super::opcodes::{ABOVE, BROADCAST, COMPARE, LOAD, MASKED_LOAD, PERMUTE_TWO, SELECT, STORE};
+use super::opcodes::{ABOVE, COMPARE, LOAD, MASKED_LOAD, PERMUTE_TWO, SELECT, STORE};
 use super::select::{Action, Place, Step};
 use fftx_plan::kernel::{Access, Mask};
 use iced_x86::{Code, Instruction, MemoryOperand, Register};
@@ -121,7 +121,7 @@ impl Allocator<'_> {
         let instruction = match self.register(value) {
             Some(from) => Instruction::with2(load, self.vector(register), self.vector(from)),
             None if self.is_broadcast(value) => Instruction::with2(
-                self.emitter.assembler.code(BROADCAST),
+                self.emitter.assembler.broadcast(),
                 self.vector(register),
                 self.memory(value),
             ),

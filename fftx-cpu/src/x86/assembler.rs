@@ -1,5 +1,6 @@
 //! Bytes of code, jumps, and the pool of constants of one function.
 
+use super::opcodes::BROADCAST;
 use fftx_core::element::Precision;
 use fftx_core::{Error, Result};
 use fftx_plan::kernel::Access;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 /// Holds the address of the constants.
 pub const POOL: Register = Register::RBX;
 
-/// An instruction on doubles and on singles, each as AVX2 and as AVX-512 encode it.
+/// An instruction on doubles and on singles, each as AVX2 and as AVX-512 encode it for their widest vectors.
 pub type Codes = [[Code; 2]; 2];
 
 pub struct Assembler {
@@ -41,7 +42,12 @@ impl Assembler {
     }
 
     pub fn is_avx512(&self) -> bool {
-        self.target.processor == Processor::AVX512
+        self.target.processor != Processor::AVX2
+    }
+
+    /// The bytes in a vector.
+    pub fn vector_bytes(&self) -> usize {
+        self.target.width() * self.target.precision.bytes()
     }
 
     pub fn is_single(&self) -> bool {
@@ -62,13 +68,28 @@ impl Assembler {
         access.mask.count_ones() as usize == self.target.width()
     }
 
+    /// The instruction for the target. iced numbers AVX-512's forms for 16, 32 and 64 bytes in that order; where one
+    /// does not exist, the encoder refuses the result.
     pub fn code(&self, codes: Codes) -> Code {
-        codes[usize::from(self.is_single())][usize::from(self.is_avx512())]
+        let widest = codes[usize::from(self.is_single())][usize::from(self.is_avx512())];
+        let halvings = if self.is_avx512() { (64 / self.vector_bytes()).ilog2() as usize } else { 0 };
+        let code = (widest as usize).checked_sub(halvings).and_then(|number| Code::try_from(number).ok());
+        code.filter(|code| code.mnemonic() == widest.mnemonic()).unwrap_or(Code::INVALID)
+    }
+
+    /// The instruction that reads one real into all lanes.
+    pub fn broadcast(&self) -> Code {
+        if self.target.width() == 2 { Code::EVEX_Vmovddup_xmm_k1z_xmmm64 } else { self.code(BROADCAST) }
     }
 
     /// The vector register with this number.
     pub fn vector(&self, number: usize) -> Register {
-        (if self.is_avx512() { Register::ZMM0 } else { Register::YMM0 }) + number as u32
+        let first = match self.vector_bytes() {
+            64 => Register::ZMM0,
+            32 => Register::YMM0,
+            _ => Register::XMM0,
+        };
+        first + number as u32
     }
 
     pub fn emit(&mut self, instruction: std::result::Result<Instruction, IcedError>) {

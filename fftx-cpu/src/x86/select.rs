@@ -220,18 +220,23 @@ impl<'a> Selector<'a, '_> {
     fn shuffle(&mut self, [a, b]: [usize; 2], pattern: &[u8]) -> usize {
         let (width, granule) = (self.assembler.target.width(), self.assembler.target.granule());
         let by_reals = if self.assembler.is_single() { [0x88, 0xdd] } else { [0x00, 0xff] };
-        let by_granules = if self.assembler.is_avx512() { [0x88, 0xdd] } else { [0x20, 0x31] };
+        let by_granules = match width / granule {
+            4 => [0x88, 0xdd],
+            _ if self.assembler.is_avx512() => [0x00, 0x03],
+            _ => [0x20, 0x31],
+        };
         for (codes, span, size, immediates) in
             [(PICK_REALS, granule, 1, by_reals), (PICK_GRANULES, width, granule, by_granules)]
         {
             let matches = |&half: &usize| {
                 (0..width).all(|lane| usize::from(pattern[lane]) == Op::unzip(width, span, size, half, lane))
             };
-            if let Some(half) = (0..2).find(matches) {
+            if let Some(half) = (0..2).find(matches).filter(|_| size < span) {
                 return self.compute(self.assembler.code(codes), Some(immediates[half]), &[a, b]);
             }
         }
-        if a == b || pattern.iter().all(|&from| usize::from(from) < width) {
+        // A vector of one granule has no permutation of a single source that reads indices this way.
+        if width > granule && (a == b || pattern.iter().all(|&from| usize::from(from) < width)) {
             return self.permute(a, pattern);
         }
         if self.assembler.is_avx512() {

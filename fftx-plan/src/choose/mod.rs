@@ -4,6 +4,7 @@ mod cost;
 mod radices;
 mod simd;
 mod simt;
+mod width;
 
 use crate::problem::{Axis, Convolution, Direction, Line, Pointwise, Problem, Toeplitz, Transform, Wrap};
 use crate::rules::stage::{Lanes, Stage};

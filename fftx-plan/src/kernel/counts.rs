@@ -46,9 +46,7 @@ impl Program {
         };
         for pass in &self.passes {
             let mut moved = vec![[0.0; 2]; self.buffers.len()];
-            pass.blocks(&mut |ops, scope, loops| {
-                let runs =
-                    scope.count(pass.tasks.iter().map(|index| index.var).chain(loops.iter().copied())) as f64;
+            pass.runs(|ops, runs| {
                 for op in ops {
                     let flops = match op {
                         Op::Add(..) | Op::Subtract(..) | Op::Multiply(..) | Op::Divide(..) => 1.0,

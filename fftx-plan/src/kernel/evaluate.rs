@@ -12,28 +12,11 @@ impl Program {
             for (slab, pass) in (0..slabs as i64).cartesian_product(&self.passes[passes]) {
                 Scope::default().for_each(&pass.tasks, &mut |scope| {
                     if slabs == 1 || scope.range(pass.tasks[0].var) == Some(slab..slab + 1) {
-                        self.run(&pass.body, numbers, scope);
+                        Statement::run(&pass.body, scope, &mut |ops, scope| {
+                            self.run_block(ops, numbers, scope)
+                        });
                     }
                 });
-            }
-        }
-    }
-
-    fn run(&self, body: &[Statement], numbers: &mut Numbers, scope: &mut Scope) {
-        for statement in body {
-            match statement {
-                Statement::Loop(var, range, body) => {
-                    range.clone().for_each(|value| {
-                        scope.with(*var, value..value + 1, |scope| self.run(body, numbers, scope))
-                    });
-                }
-                Statement::When(var, range, body)
-                    if scope.range(*var).is_some_and(|at| range.contains(&at.start)) =>
-                {
-                    self.run(body, numbers, scope);
-                }
-                Statement::When(..) => {}
-                Statement::Block(ops) => self.run_block(ops, numbers, scope),
             }
         }
     }

@@ -8,7 +8,9 @@ pub mod evaluate;
 mod prefetch;
 mod print;
 mod schedule;
+mod shuffles;
 mod staging;
+mod straighten;
 mod vectorize;
 mod verify;
 
@@ -17,6 +19,7 @@ pub use elementary::Format;
 pub use prefetch::plan_traffic;
 pub use schedule::schedule;
 pub use staging::stage;
+pub use straighten::straighten;
 pub use verify::{Verified, verify};
 
 use crate::affine::{Affine, Index, Scope, Var};
@@ -159,6 +162,24 @@ pub enum Statement {
 }
 
 impl Statement {
+    /// Calls `visit` each time that a block of `body` runs, with the value that each index has then.
+    fn run(body: &[Self], scope: &mut Scope, visit: &mut impl FnMut(&[Op], &Scope)) {
+        for statement in body {
+            match statement {
+                Self::Loop(var, range, body) => range.clone().for_each(|value| {
+                    scope.with(*var, value..value + 1, |scope| Self::run(body, scope, visit))
+                }),
+                Self::When(var, range, body)
+                    if scope.range(*var).is_some_and(|at| range.contains(&at.start)) =>
+                {
+                    Self::run(body, scope, visit)
+                }
+                Self::When(..) => {}
+                Self::Block(ops) => visit(ops, scope),
+            }
+        }
+    }
+
     fn blocks(
         &self,
         scope: &mut Scope,
@@ -197,6 +218,23 @@ impl Pass {
     pub fn blocks(&self, visit: &mut impl FnMut(&[Op], &mut Scope, &[Var])) {
         let (mut scope, mut loops) = (Scope::of(&self.tasks), Vec::new());
         self.body.iter().for_each(|statement| statement.blocks(&mut scope, &mut loops, visit));
+    }
+
+    /// Calls `visit` on each block, with the number of times that it runs in all tasks.
+    fn runs(&self, mut visit: impl FnMut(&[Op], f64)) {
+        self.blocks(&mut |ops, scope, loops| {
+            visit(
+                ops,
+                scope.count(self.tasks.iter().map(|index| index.var).chain(loops.iter().copied())) as f64,
+            )
+        });
+    }
+
+    /// The sum of `weight` over every operation that runs.
+    pub fn total(&self, weight: impl Fn(&Op) -> f64) -> f64 {
+        let mut total = 0.0;
+        self.runs(|ops, runs| total += runs * ops.iter().map(&weight).sum::<f64>());
+        total
     }
 
     /// The blocks, in the order of [`blocks`](Self::blocks).

@@ -18,6 +18,9 @@ use itertools::Itertools;
 use std::fmt;
 use tiles::Group;
 
+/// A step on up to this many points has no work for a second thread, and runs as one task.
+const SHORT: f64 = 2048.0;
+
 /// One step as a formula between two views.
 #[derive(Debug)]
 pub struct Application {
@@ -93,7 +96,11 @@ impl Builder<'_> {
         let tile =
             |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
         let tiles = group.tiles.iter().map(tile).collect_vec();
-        let is_pass = group.steps.len() == 1 && tiles.is_empty();
+        let problem = &self.network.steps[group.steps[0]].problem;
+        let points = |side: usize| problem.extents(side).iter().map(|&extent| extent as f64).product::<f64>();
+        let is_short =
+            self.chooser.target().is_simd() && self.chooser.perturbed(points(0).max(points(1))) <= SHORT;
+        let is_pass = group.steps.len() == 1 && tiles.is_empty() && !is_short;
         let applications =
             group.steps.iter().map(|&step| self.apply(&self.network.steps[step], &tiles, is_pass)).collect();
         let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'b', 0, 0, 1));

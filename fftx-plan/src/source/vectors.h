@@ -30,8 +30,6 @@ typedef real_bits bit_vector __attribute__((vector_size(VECTOR_BYTES)));
    the processor has vectors of this size. */
 #if VECTOR_BYTES == 64 && defined(__AVX512F__)
 #define x86(name) of_reals(_mm512_##name)
-#define load_part(buffer, at, mask) x86(maskz_loadu)(mask, address(buffer, at))
-#define store_part(buffer, at, mask, x) x86(mask_storeu)(address(buffer, at), mask, x)
 #elif VECTOR_BYTES == 32 && defined(__AVX2__) && defined(__FMA__)
 #define x86(name) of_reals(_mm256_##name)
 #elif VECTOR_BYTES == 16 && defined(__FMA__)
@@ -59,7 +57,10 @@ typedef real_bits bit_vector __attribute__((vector_size(VECTOR_BYTES)));
 #define in_order(x) (x)
 #endif
 
-#ifndef load_part
+#if defined(x86) && (VECTOR_BYTES == 64 || defined(__AVX512VL__))
+#define load_part(buffer, at, mask) x86(maskz_loadu)(mask, address(buffer, at))
+#define store_part(buffer, at, mask, x) x86(mask_storeu)(address(buffer, at), mask, x)
+#else
 #define load_lane(lane, buffer, at, mask, x) ((mask) >> lane & 1 ? (buffer)[(at) + lane] : 0)
 #define store_lane(lane, buffer, at, mask, x) (void)((mask) >> lane & 1 ? (buffer)[(at) + lane] = (x)[lane] : 0)
 #define load_part(buffer, at, mask) ((vector){each_lane(load_lane, buffer, at, mask, 0)})

@@ -70,12 +70,18 @@ impl Runtime {
         }
     }
 
-    /// Runs on arrays in the host's memory. Every call on such arrays comes here.
+    /// The CPU's program for arrays of these forms, with its scratch, if it is at hand.
+    #[inline(always)]
+    pub fn ready(&self, forms: &[Form]) -> Option<(&fftx_cpu::Executable, &fftx_cpu::Workspaces)> {
+        let Backend::Cpu(programs, workspaces) = &self.backend else { return None };
+        Some((programs.find(forms)?, workspaces))
+    }
+
+    /// Runs on arrays in the host's memory.
     ///
     /// # Safety
     /// `operands` must be arrays of the signature's boxes and types. An output may overlap only the inputs whose forms
     /// name it, and nothing else may write to any array, or read an output, meanwhile.
-    #[inline(always)]
     pub unsafe fn run(&self, operands: Operands<'_>) -> Result<()> {
         let (Self { signature, compiler, .. }, Operands { forms, inputs, outputs }) = (self, operands);
         match &self.backend {

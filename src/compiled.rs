@@ -51,11 +51,16 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
     /// The views must have the plan's types and be borrowed throughout, and the output's must be mutable.
     #[inline(always)]
     unsafe fn run_placed(&self, from: Placed, to: Placed) -> Result<()> {
-        // Taking the arrays apart lets their forms be built in the list, where a copy would stall the call.
-        let (forms, inputs, outputs) = ([from.form, to.form], from.lowest, to.lowest);
-        let operands = Operands { forms: &forms, inputs: &inputs, outputs: &outputs };
-        // SAFETY: Rust keeps a mutable view apart from all others.
-        unsafe { self.graph.0.run(operands) }
+        // Each arm has lists of its own, so that a repeated call compares the forms while they are in registers.
+        match self.graph.0.ready(&[from.form, to.form]) {
+            // SAFETY: the program is for these forms, and Rust keeps a mutable view apart from all others.
+            Some((program, scratch)) => unsafe { program.run(&{ from.lowest }, &{ to.lowest }, scratch) },
+            None => {
+                let (forms, inputs, outputs) = ([from.form, to.form], from.lowest, to.lowest);
+                // SAFETY: Rust keeps a mutable view apart from all others.
+                unsafe { self.graph.0.run(Operands { forms: &forms, inputs: &inputs, outputs: &outputs }) }
+            }
+        }
     }
 
     /// Runs on arrays that have the extents of the plan's boxes, and any strides. The first run with a new set of

@@ -57,10 +57,16 @@ impl<Executable> Programs<Executable> {
         })
     }
 
+    /// The program for `forms`, if it is among those that stay.
     #[inline(always)]
-    fn find(&self, forms: &[Form]) -> Option<&Arc<Executable>> {
-        let mut entries = self.permanent.iter().map_while(OnceLock::get);
-        entries.find(|entry| *entry.0 == *forms).map(|entry| &entry.1)
+    pub fn find(&self, forms: &[Form]) -> Option<&Arc<Executable>> {
+        for slot in &self.permanent {
+            let (known, executable) = slot.get()?;
+            if known.len() == forms.len() && (0..forms.len()).all(|at| known[at] == forms[at]) {
+                return Some(executable);
+            }
+        }
+        None
     }
 
     #[cold]

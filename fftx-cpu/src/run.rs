@@ -15,6 +15,9 @@ use std::sync::Arc;
 /// The arithmetic instructions that repay waking one more thread.
 const WORK_FOR_A_THREAD: f64 = 200_000.0;
 
+/// The addresses that a program of one task has room for on the stack.
+const FEW_BUFFERS: usize = 16;
+
 /// The most threads that `program` has work for.
 pub fn useful_threads(program: &Program) -> usize {
     let tasks = program.passes.iter().map(|pass| volume(&pass.tasks)).max().unwrap_or(1);
@@ -42,6 +45,7 @@ enum Place {
 }
 
 /// All that it takes to run the tasks of a pass.
+#[derive(Clone)]
 struct Pass {
     function: Function,
     /// The number and the place of each buffer that it uses.
@@ -50,11 +54,26 @@ struct Pass {
     extents: Vec<usize>,
 }
 
+impl Pass {
+    /// Runs one task.
+    ///
+    /// # Safety
+    /// The buffers that the pass uses must have their addresses, and its indices values in their ranges.
+    #[inline(always)]
+    unsafe fn call(&self, buffers: &[MaybeUninit<*mut u8>], indices: &[MaybeUninit<i64>]) {
+        // SAFETY: the verifier proved that, for indices in their ranges, the pass stays inside buffers of these
+        // lengths, and writes neither an input nor a table. It uses the address of no other buffer.
+        unsafe { (self.function)(buffers.as_ptr().cast(), indices.as_ptr().cast()) }
+    }
+}
+
 /// A program that is ready to run.
 pub struct Executable {
     code: Arc<Code>,
     _tables: Vec<Arc<Reals>>,
     passes: Vec<Pass>,
+    /// The pass of a small program that has one task and few buffers, and so needs no loop around it.
+    only_task: Option<Pass>,
     tasks: Vec<usize>,
     shared_bytes: usize,
     local_bytes: usize,
@@ -97,7 +116,11 @@ impl Executable {
         let (workers, shared_bytes) = (useful_threads(program).min(threads), shared.len * real);
         let workspace_len =
             shared_bytes.saturating_add(workers.saturating_mul(local_bytes)) / size_of::<f64>();
+        let is_one_task = matches!(&passes[..], [pass] if pass.extents.is_empty())
+            && program.buffers.len() <= FEW_BUFFERS
+            && workspace_len <= OWN_LEN;
         Ok(Self {
+            only_task: is_one_task.then(|| passes[0].clone()),
             code,
             _tables: tables,
             passes,
@@ -137,7 +160,22 @@ impl Executable {
     /// `inputs` and `outputs` must be the lowest addresses, with exposed provenance, of the
     /// [`Arrays`](fftx_core::layout::Arrays) that the program was made for. Nothing else may write to any of them, or
     /// read an output, meanwhile.
+    #[inline]
     pub unsafe fn run(&self, inputs: &[usize], outputs: &[usize], workspaces: &Workspaces) -> Result<()> {
+        if let Some(pass) = &self.only_task
+            && let Some(workspace) = workspaces::own()
+        {
+            let mut buffers = [MaybeUninit::uninit(); FEW_BUFFERS];
+            self.locate(Addresses { inputs, outputs, workspace }, 0, pass, &mut buffers);
+            // SAFETY: the caller vouches for the arrays, the workspace has the length needed, and there is no index.
+            unsafe { pass.call(&buffers, &[]) };
+            return Ok(());
+        }
+        // SAFETY: by the caller's promise.
+        unsafe { self.run_passes(inputs, outputs, workspaces) }
+    }
+
+    unsafe fn run_passes(&self, inputs: &[usize], outputs: &[usize], workspaces: &Workspaces) -> Result<()> {
         let run = |workspace: usize| {
             let addresses = Addresses { inputs, outputs, workspace };
             // SAFETY: the caller vouches for the arrays, and the workspace has the length needed. The tasks of a pass
@@ -153,20 +191,32 @@ impl Executable {
         }
     }
 
+    /// Writes the address of each buffer that `pass` uses on this worker.
     #[inline(always)]
-    unsafe fn run_tasks(&self, addresses: Addresses<'_>, worker: usize, pass: &Pass, tasks: Range<usize>) {
-        let local = addresses.workspace + self.shared_bytes + worker * self.local_bytes;
-        let (mut buffer_room, mut index_room) = (Room::new(), Room::new());
-        let buffers = buffer_room.take(self.code.program.buffers.len());
+    fn locate(
+        &self,
+        addresses: Addresses<'_>,
+        worker: usize,
+        pass: &Pass,
+        buffers: &mut [MaybeUninit<*mut u8>],
+    ) {
+        let local = self.shared_bytes + worker * self.local_bytes;
         for &(buffer, place) in &pass.places {
             buffers[buffer].write(std::ptr::with_exposed_provenance_mut::<u8>(match place {
                 Place::Input(number) => addresses.inputs[number],
                 Place::Output(number) => addresses.outputs[number],
                 Place::Shared(offset) => addresses.workspace + offset,
-                Place::Local(offset) => local + offset,
+                Place::Local(offset) => addresses.workspace + local + offset,
                 Place::Table(address) => address,
             }));
         }
+    }
+
+    #[inline(always)]
+    unsafe fn run_tasks(&self, addresses: Addresses<'_>, worker: usize, pass: &Pass, tasks: Range<usize>) {
+        let (mut buffer_room, mut index_room) = (Room::new(), Room::new());
+        let buffers = buffer_room.take(self.code.program.buffers.len());
+        self.locate(addresses, worker, pass, buffers);
         let indices = index_room.take(pass.extents.len());
         for mut rest in tasks {
             for (index, &extent) in indices.iter_mut().zip(&pass.extents).rev() {
@@ -175,9 +225,8 @@ impl Executable {
                 (value, rest) = if rest < extent { (rest, 0) } else { (rest % extent, rest / extent) };
                 index.write(value as i64);
             }
-            // SAFETY: the verifier proved that, for indices in their ranges, the pass stays inside buffers of these
-            // lengths, and writes neither an input nor a table. It uses the address of no other buffer.
-            unsafe { (pass.function)(buffers.as_ptr().cast::<*mut u8>(), indices.as_ptr().cast::<i64>()) };
+            // SAFETY: the caller vouches for the addresses, and the indices are in their ranges.
+            unsafe { pass.call(buffers, indices) };
         }
     }
 }

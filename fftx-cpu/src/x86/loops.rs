@@ -15,7 +15,8 @@ use iced_x86::{Code, Instruction, MemoryOperand};
 use std::ops::Range;
 
 const POINTERS: [Register; 10] = [RCX, RDX, RSI, R8, R9, R10, R12, R13, R14, R15];
-const SAVED: [Register; 6] = [POOL, R12, R13, R14, R15, RBP];
+/// The pointers from this one on belong to the caller.
+const FIRST_SAVED: usize = 6;
 const PAGE: usize = 4096;
 
 /// A register that holds the address of `address` in `buffer`.
@@ -34,6 +35,8 @@ pub struct Emitter {
     /// Where the spilled vectors start on the stack, and where they end.
     spills: Range<usize>,
     has_streamed: bool,
+    /// The most pointers that a block has had.
+    most_pointers: usize,
 }
 
 /// The constants and code of `pass`, and the offset of its entry.
@@ -42,19 +45,30 @@ pub fn function(pass: &Pass, assembler: Assembler) -> Result<(Vec<u8>, usize)> {
     pass.blocks(&mut |_, _, loops| depth = depth.max(loops.len()));
     let start = (8 * (pass.tasks.len() + depth)).next_multiple_of(64);
     let indices = pass.tasks.iter().map(|index| index.var).collect();
-    let mut emitter =
-        Emitter { assembler, indices, pointers: Vec::new(), spills: start..start, has_streamed: false };
+    let mut emitter = Emitter {
+        assembler,
+        indices,
+        pointers: Vec::new(),
+        spills: start..start,
+        has_streamed: false,
+        most_pointers: 0,
+    };
     emitter.statements(&pass.body);
 
     // The size of the frame and the constants are known only now.
-    let Emitter { assembler: mut a, spills, has_streamed, .. } = emitter;
+    let Emitter { assembler: mut a, spills, has_streamed, most_pointers, .. } = emitter;
     let constants = std::mem::take(&mut a.constants);
     let body = std::mem::replace(&mut a.bytes, constants);
     let entry = a.bytes.len();
     a.emit(Ok(Instruction::with(Code::Endbr64)));
-    SAVED.iter().for_each(|&register| a.emit(Instruction::with1(Code::Push_r64, register)));
-    a.emit(Instruction::with2(Code::Mov_r64_rm64, RBP, RSP));
-    a.emit(Instruction::with2(Code::And_rm64_imm8, RSP, -64));
+    let (has_pool, has_frame) = (entry > 0, spills.end > 0);
+    let mut saved = POINTERS[FIRST_SAVED..most_pointers.max(FIRST_SAVED)].to_vec();
+    saved.extend(has_pool.then_some(POOL).into_iter().chain(has_frame.then_some(RBP)));
+    saved.iter().for_each(|&register| a.emit(Instruction::with1(Code::Push_r64, register)));
+    if has_frame {
+        a.emit(Instruction::with2(Code::Mov_r64_rm64, RBP, RSP));
+        a.emit(Instruction::with2(Code::And_rm64_imm8, RSP, -64));
+    }
     for done in (0..spills.end).step_by(PAGE / 2) {
         // Touching each page in turn lets the guard page of the stack do its work.
         a.emit(Instruction::with2(
@@ -64,8 +78,10 @@ pub fn function(pass: &Pass, assembler: Assembler) -> Result<(Vec<u8>, usize)> {
         ));
         a.emit(Instruction::with2(Code::Mov_rm64_r64, at(RSP, 0), RAX));
     }
-    a.emit(Instruction::with2(Code::Lea_r64_m, POOL, at(RIP, 0)));
-    a.aim(a.bytes.len(), 0);
+    if has_pool {
+        a.emit(Instruction::with2(Code::Lea_r64_m, POOL, at(RIP, 0)));
+        a.aim(a.bytes.len(), 0);
+    }
     for slot in 0..pass.tasks.len() as i64 {
         a.emit(Instruction::with2(Code::Mov_r64_rm64, RAX, at(RSI, 8 * slot)));
         a.emit(Instruction::with2(Code::Mov_rm64_r64, at(RSP, 8 * slot), RAX));
@@ -75,8 +91,10 @@ pub fn function(pass: &Pass, assembler: Assembler) -> Result<(Vec<u8>, usize)> {
         a.emit(Ok(Instruction::with(Code::Sfence)));
     }
     a.emit(Ok(Instruction::with(Code::VEX_Vzeroupper)));
-    a.emit(Instruction::with2(Code::Mov_r64_rm64, RSP, RBP));
-    SAVED.iter().rev().for_each(|&register| a.emit(Instruction::with1(Code::Pop_r64, register)));
+    if has_frame {
+        a.emit(Instruction::with2(Code::Mov_r64_rm64, RSP, RBP));
+    }
+    saved.iter().rev().for_each(|&register| a.emit(Instruction::with1(Code::Pop_r64, register)));
     a.emit(Ok(Instruction::with(Code::Retnq)));
     Ok((a.finish()?, entry))
 }
@@ -95,7 +113,7 @@ impl Emitter {
 
     /// The place of the spilled vector with this number.
     pub fn spill_slot(&mut self, number: usize) -> MemoryOperand {
-        let bytes = self.assembler.target.width() * self.assembler.target.precision.bytes();
+        let bytes = self.assembler.vector_bytes();
         self.spills.end = self.spills.end.max(self.spills.start + (number + 1) * bytes);
         at(RSP, (self.spills.start + number * bytes) as i64)
     }
@@ -208,6 +226,7 @@ impl Emitter {
                 });
             }
         }
+        self.most_pointers = self.most_pointers.max(self.pointers.len());
     }
 
     /// The operand for `access`. It is good for the next instruction only.

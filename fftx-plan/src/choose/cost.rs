@@ -81,6 +81,11 @@ impl Core {
         2.0 * f64::from(self.lanes.ilog2())
     }
 
+    /// The lanes that `extent` neighbours take, for each of them.
+    pub fn padding(self, extent: usize) -> f64 {
+        self.vectors(extent) * self.lanes as f64 / extent as f64
+    }
+
     /// The vectors that `extent` neighbours take.
     pub fn vectors(self, extent: usize) -> f64 {
         extent.div_ceil(self.lanes) as f64

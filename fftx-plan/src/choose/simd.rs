@@ -17,6 +17,9 @@ pub(super) struct Planner<'a> {
     pub core: Core,
 }
 
+/// What is left of the cost of a round that keeps half of its digit.
+const HALVED: f64 = 0.55;
+
 /// What a round costs more if it has to reach the lanes of an array one by one.
 const SCATTERED: f64 = 40.0;
 
@@ -63,7 +66,7 @@ impl Planner<'_> {
         let options = self.task.axes[axis].lines.iter().filter_map(|line| {
             let is_pruned = line.input.len.min(line.output.len) <= line.length.div_ceil(2);
             let mut cost = |radix: usize, place: Place| {
-                let weight = weight * if half && place.is_first { 0.55 } else { 1.0 };
+                let weight = weight * if half && place.is_first { HALVED } else { 1.0 };
                 self.chooser
                     .perturbed(weight * self.core.round(radix, place, is_pruned) + extra(radix, place, line))
             };
@@ -129,20 +132,27 @@ impl Planner<'_> {
     /// The cost is for one pencil, with `access` more for each point of the first round.
     fn on_itself(&mut self, (axis, half): (usize, bool), access: f64) -> Option<Choice> {
         let (core, far) = (self.core, self.far());
-        let first = |_, place: Place, line: &Line| match place {
+        let first = |radix: usize, place: Place, line: &Line| match place {
             Place { is_first: true, is_last: true } => f64::INFINITY,
-            Place { is_first: true, .. } => core.transpose() + access,
+            Place { is_first: true, .. } => {
+                // The lanes of the first round are as full as the positions that it leaves fill them.
+                let (rest, weight) = (line.length / radix, if half { HALVED } else { 1.0 });
+                let (own, turned) = (core.padding(rest), core.padding(radix));
+                (own - 1.0) * weight * core.round(radix, place, false)
+                    + own * access
+                    + weight * core.transpose() * (own + turned) / 2.0
+            }
             _ => far(2 * line.length / core.lanes),
         };
         // The lanes of all later rounds are as full as the first digit fills them.
         let share = |radix: usize, kept: usize| core.vectors(kept) * core.lanes as f64 / radix as f64;
         let (cost, line, mut radices) = self.rounds((axis, half), 1.0, first, share)?;
-        let (later, rest) = (radices.split_off(1), line.length / radices[0]);
+        let later = radices.split_off(1);
         let stages = [
             Stage { half, ..Stage::new(axis, radices, Lanes::Positions(axis, core.lanes), Exit::Turn) },
             Stage::new(axis, later, Lanes::Kept, Exit::Merge),
         ];
-        let cost = cost * core.vectors(rest) / rest as f64;
+        let cost = cost / core.lanes as f64;
         Some(Choice { cost, stages: stages.map(|stage| (line, stage)).into() })
     }
 
@@ -182,8 +192,7 @@ impl Planner<'_> {
                 ends += Core::VISIT;
             }
             let extra = |radix: usize, place: Place, _: &Line| {
-                let padding =
-                    if turns { core.vectors(radix) * core.lanes as f64 / radix as f64 } else { 1.0 };
+                let padding = if turns { core.padding(radix) } else { 1.0 };
                 let turned = inner * cost::crowding(radix * pencil_bytes) + weight * core.transpose();
                 let last = padding * if turns { turned } else { inner };
                 (if place.is_first { weight * ends } else { 0.0 }) + if place.is_last { last } else { 0.0 }

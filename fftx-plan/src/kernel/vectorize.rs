@@ -32,7 +32,12 @@ struct Bundle {
 /// The vector form of `scalar`, whose guards may depend only on `lane`. With no lane, only lane 0 is used.
 pub fn vectorize(scalar: Vec<Op>, lane: Option<Index>, target: Target) -> Vec<Op> {
     let width = target.width();
-    let mut vectors = Vectors { ops: Ops::default(), width, granule: target.granule() };
+    let mut vectors = Vectors {
+        ops: Ops::default(),
+        width,
+        granule: target.granule(),
+        permutes_freely: target.permutes_freely(),
+    };
     let mut names = vec![0; scalar.len()];
     for bundle in bundles(&scalar, false, lane, width) {
         for (member, value) in bundle.members.iter().zip(vectors.load(&bundle)) {
@@ -159,6 +164,7 @@ struct Vectors {
     ops: Ops,
     width: usize,
     granule: usize,
+    permutes_freely: bool,
 }
 
 impl Vectors {
@@ -185,14 +191,23 @@ impl Vectors {
         rows
     }
 
-    /// First within granules, and then of whole granules. x86 does both with immediates.
-    fn transpose(&mut self, rows: &[Value]) -> Vec<Value> {
-        let granule = self.granule;
+    /// The first `columns` columns of the square of `rows`. It transposes within granules, and then whole granules,
+    /// since x86 does both with immediates.
+    fn transpose(&mut self, mut rows: Vec<Value>, columns: usize) -> Vec<Value> {
+        let width = self.width;
+        // Rows of which only half is needed go two to a vector, which leaves smaller squares side by side.
+        while self.permutes_freely && 2 * columns <= rows.len() {
+            let half = rows.len() / 2;
+            let source =
+                |lane: usize| if (lane / half).is_multiple_of(2) { lane } else { width + lane - half };
+            rows = (0..half).map(|row| self.shuffle(rows[row], rows[row + half], source)).collect();
+        }
+        let granule = self.granule.min(rows.len());
         let groups = rows.chunks(granule).map(|group| self.unshuffle(group.to_vec(), 1)).collect_vec();
-        let columns = (0..granule)
+        let squares = (0..granule)
             .map(|at| self.unshuffle(groups.iter().map(|group| group[at]).collect(), granule))
             .collect_vec();
-        (0..self.width).map(|column| columns[column % granule][column / granule]).collect()
+        (0..columns).map(|column| squares[column % granule][column / granule]).collect()
     }
 
     /// The vector of each member.
@@ -212,7 +227,8 @@ impl Vectors {
             .map(|row| if row.mask == 0 { zero } else { self.ops.push(Op::Load(row.into())) })
             .collect_vec();
         if !bundle.is_dense() {
-            return self.transpose(&rows);
+            let last = bundle.members.iter().rposition(|member| !member.is_empty());
+            return self.transpose(rows, last.map_or(1, |last| last + 1));
         }
         let position = |lane: usize, member: usize| {
             (0..rows.len() * width).find(|&at| bundle.owner(at, width) == (lane, member)).unwrap_or(0)
@@ -232,7 +248,7 @@ impl Vectors {
                 .collect()
         } else {
             values.resize(width, values[0]);
-            self.transpose(&values)
+            self.transpose(values, bundle.family.mask.checked_ilog2().map_or(1, |last| last as usize + 1))
         };
         let stores = bundle.rows(width).into_iter().zip(rows).filter(|(row, _)| row.mask != 0);
         self.ops.list.extend(stores.map(|(row, value)| Op::Store(row.into(), value)));

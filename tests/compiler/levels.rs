@@ -1,8 +1,10 @@
 //! Each level means what the graph means, for every target and whichever rules are chosen.
 
 use crate::lowering::trials;
+use fftx_plan::Lowered;
 use fftx_plan::affine::Scope;
 use fftx_plan::network::Application;
+use fftx_plan::spl::arithmetic::Numbers;
 use fftx_plan::spl::interpret;
 use fftx_plan::target::Processor;
 
@@ -18,17 +20,20 @@ fn processor(seed: u64) -> Processor {
     ][seed as usize % 5]
 }
 
+/// Interprets the formulas of `lowered`.
+pub fn apply_formulas(lowered: &Lowered, numbers: &mut Numbers) {
+    for fused in &lowered.formulas {
+        Scope::default().for_each(&fused.tiles, &mut |scope| {
+            for Application { formula, ends: [from, to], .. } in &fused.applications {
+                interpret::run(numbers, scope, formula, (&from.0, &from.1), &to.0);
+            }
+        });
+    }
+}
+
 #[test]
 fn the_formula_is_the_plan() {
-    trials(0..400, 600, processor, |lowered, numbers| {
-        for fused in &lowered.formulas {
-            Scope::default().for_each(&fused.tiles, &mut |scope| {
-                for Application { formula, ends: [from, to], .. } in &fused.applications {
-                    interpret::run(numbers, scope, formula, (&from.0, &from.1), &to.0);
-                }
-            });
-        }
-    });
+    trials(0..400, 600, processor, |lowered, numbers| apply_formulas(&lowered, numbers));
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Engine for Evaluator {
     }
 }
 
-fn tables(program: &fftx_plan::kernel::Program, data: Vec<Data>) -> Result<Numbers> {
+pub fn tables(program: &fftx_plan::kernel::Program, data: Vec<Data>) -> Result<Numbers> {
     let mut numbers = Numbers::default();
     let tables = program.buffers.iter().filter(|buffer| matches!(buffer.memory, Memory::Table(_)));
     for (buffer, values) in tables.zip(Constants::new(data).tables(program, &Evaluator)?) {

@@ -3,3 +3,4 @@
 mod cuda;
 mod levels;
 mod lowering;
+mod rules;

@@ -6,6 +6,7 @@ mod calls;
 mod closed_forms;
 mod counts;
 mod direct;
+mod graphs;
 mod hockney;
 mod in_place;
 mod kinds;

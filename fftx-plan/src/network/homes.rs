@@ -5,7 +5,7 @@ use crate::affine::{Affine, Index};
 use crate::problem::{Array, Network, Port, Problem, Role, Span, Step};
 use crate::rules::{Expander, pitch};
 use crate::spl::map::Arm;
-use crate::spl::view::{Memory, Part, Piece, Place, View, parts};
+use crate::spl::view::{Memory, Part, Place, View, parts};
 use crate::table::Source;
 use crate::target::Target;
 use fftx_core::element::Element;
@@ -108,7 +108,7 @@ impl Home {
             place.position = place.position + offset;
         }
         let parts = port.part.map_or_else(|| self.parts.clone(), |part| [self.parts[part].clone(), None]);
-        View(vec![Piece { place: Place { guards: place.guards, address: place.position }, parts }])
+        View::at(Place { guards: place.guards, address: place.position }, parts)
     }
 }
 

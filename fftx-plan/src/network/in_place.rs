@@ -59,10 +59,14 @@ fn is_safe(network: &Network, groups: &[Group], [input, output]: [usize; 2], is_
     if last_read > first_write || !std::ptr::eq(run[last_read].0, group) {
         return last_read < first_write;
     }
+    // A transform holds a whole pencil before it writes any of it, but reads a weight as it writes.
     let is_aligned = |step: &Step| {
+        let has_weights = !step.weights[1].is_empty();
         let ports = step.ports.iter().flatten().filter(|port| [input, output].contains(&port.array));
         let mut spans = ports.flat_map(|port| port.spans.iter().enumerate());
-        spans.all(|(axis, span)| !step.problem.is_batch(axis) || (span.first, span.step) == (0, 1))
+        spans.all(|(axis, span)| {
+            !(has_weights || step.problem.is_batch(axis)) || (span.first, span.step) == (0, 1)
+        })
     };
     is_same_layout && group.steps.iter().all(|&step| is_aligned(&network.steps[step]))
 }

@@ -3,7 +3,7 @@
 mod network;
 mod print;
 
-pub use network::{Array, Network, Port, Role, Span, Step};
+pub use network::{Array, Network, Port, Role, Span, Step, Weight};
 
 use fftx_core::element::Element;
 use fftx_core::function::Function;

@@ -70,21 +70,37 @@ impl Port {
     }
 }
 
+/// A factor on the input or the output of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Weight {
+    /// The values at the port with this number, among those that the step reads.
+    Port(usize),
+    /// The bits of a real and an imaginary part.
+    Constant([u64; 2]),
+}
+
 /// A nonterminal at its place in a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// The nonterminal.
     pub problem: Problem,
-    /// What it reads, and what it writes. Only a pointwise step has other than one of each.
+    /// What it reads, and what it writes. Unless it is pointwise, the first of each is its input or output.
     pub ports: [Vec<Port>; 2],
     /// The number of a convolution's kernel among the [`Data`](crate::table::Data).
     pub kernel: Option<usize>,
+    /// What it multiplies its input and its output by.
+    pub weights: [Vec<Weight>; 2],
 }
 
 impl Step {
     /// `problem`, which has no kernel, between two ports.
     pub fn new(problem: Problem, from: Port, to: Port) -> Self {
-        Self { problem, ports: [vec![from], vec![to]], kernel: None }
+        Self::between(problem, [vec![from], vec![to]])
+    }
+
+    /// The same between any ports.
+    pub fn between(problem: Problem, ports: [Vec<Port>; 2]) -> Self {
+        Self { problem, ports, kernel: None, weights: Default::default() }
     }
 
     /// Copies `element`s from one port to another.
@@ -97,7 +113,7 @@ impl Step {
     pub fn zero(to: Port, element: Element) -> Self {
         let expression = Expression { terms: vec![(Term::Constant([0; 2]), element)], results: vec![0] };
         let problem = Problem::Pointwise(Pointwise { extents: to.extents(), expression });
-        Self { problem, ports: [Vec::new(), vec![to]], kernel: None }
+        Self::between(problem, [Vec::new(), vec![to]])
     }
 
     /// Whether it reads (side 0) or writes (side 1) `array`.

@@ -287,7 +287,7 @@ impl Promoter<'_> {
         expression.results = roots.iter().map(|root| terms[root]).collect();
         let writes = roots.iter().map(|&id| self.store(id, Role::Between, region.to_vec())).collect_vec();
         let problem = Problem::Pointwise(Pointwise { extents: writes[0].extents(), expression });
-        self.promoted.network.steps.push(Step { problem, ports: [reads, writes], kernel: None });
+        self.promoted.network.steps.push(Step::between(problem, [reads, writes]));
     }
 
     /// Makes the array of the node `id` an output, or else copies it to one.

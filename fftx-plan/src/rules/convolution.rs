@@ -16,7 +16,7 @@ use super::stage::{Between, Stage, Start, Sweep};
 use super::{End, Expander, Rule, RuleTree};
 use crate::affine::{Affine, Index};
 use crate::problem::{Axis, Convolution, Line, Problem};
-use crate::spl::view::{Memory, Piece, View, parts};
+use crate::spl::view::{Memory, View, parts};
 use crate::spl::{Diagonal, Formula, Map, Tag};
 use crate::symbol::packing::Packing;
 use crate::table::{Origin, Source};
@@ -187,7 +187,7 @@ impl Expansion<'_> {
         let map = Map { whole: address, digits: digits.concat(), arms: packing.arms(&digits) };
         let memory = Memory::Table(Arc::new(Source::Symbol(self.origin, packing)));
         let parts = parts(memory, len, element, part_stride);
-        let mut view = View(vec![Piece { place: Affine::from(address).into(), parts }]).split(&map);
+        let mut view = View::at(Affine::from(address).into(), parts).split(&map);
         if let Some(lanes) =
             lanes.filter(|lanes| digits.iter().flatten().any(|digit| digit.var == lanes.whole.var))
         {

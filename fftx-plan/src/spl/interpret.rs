@@ -1,7 +1,7 @@
 //! The one interpreter of formulas. On numbers it evaluates; on symbolic values it builds a block.
 
 use super::arithmetic::{Machine, Pair};
-use super::view::{Memory, Part, Place, View};
+use super::view::{Buffer, Factor, Memory, Piece, Place, View};
 use super::{Diagonal, Formula, Map, Twiddle, function, small_dft};
 use crate::affine::{Affine, Index, Scope, volume};
 use crate::problem::{Expression, Term};
@@ -30,32 +30,55 @@ pub fn run<M: Machine>(
     });
 }
 
-/// Each place of the element that `scope` selects, with the number of the part that it holds.
-fn places<'a>(scope: &'a Scope, view: &'a View) -> impl Iterator<Item = (usize, &'a Part, Place)> + 'a {
-    view.0.iter().filter_map(|piece| Some((piece.place.within(scope)?, &piece.parts))).flat_map(
-        |(place, parts)| {
-            parts.iter().enumerate().filter_map(move |(at, part)| {
-                let (part, mut place) = (part.as_ref()?, place.clone());
-                place.address.constant += part.offset;
-                Some((at, part, place))
-            })
-        },
-    )
+/// The pieces of `view` that may hold the element that `scope` selects, each with its place there.
+fn pieces<'a>(scope: &'a Scope, view: &'a View) -> impl Iterator<Item = (&'a Piece, Place)> + 'a {
+    view.0.iter().filter_map(|piece| Some((piece, piece.place.within(scope)?)))
+}
+
+/// The array and the place of one part of a piece at `place`, if its view uses that part.
+fn part<'a>(piece: &'a Piece, place: &Place, at: usize) -> Option<(&'a Buffer, Place)> {
+    let part = piece.parts[at].as_ref().filter(|_| piece.turn.iter().flatten().any(|entry| entry.0 == at))?;
+    Some((&part.buffer, Place { address: place.address.clone() + part.offset, guards: place.guards.clone() }))
+}
+
+fn weighted<M: Machine>(machine: &mut M, scope: &Scope, piece: &Piece, value: Pair<M>) -> Pair<M> {
+    piece.weights.iter().fold(value, |value, weight| {
+        let weight = match weight {
+            Factor::Constant(parts) => parts.map(|part| machine.constant(part)),
+            Factor::Values(view) => read(machine, scope, view),
+        };
+        machine.product(value, weight)
+    })
 }
 
 fn read<M: Machine>(machine: &mut M, scope: &Scope, view: &View) -> Pair<M> {
     let mut value = [M::ZERO; 2];
-    for (at, part, place) in places(scope, view) {
-        let loaded = machine.load(&part.buffer, place);
-        value[at] = machine.add_scaled(value[at], loaded, part.factor);
+    for (piece, place) in pieces(scope, view) {
+        let loaded = [0, 1]
+            .map(|at| part(piece, &place, at).map_or(M::ZERO, |(buffer, place)| machine.load(buffer, place)));
+        let loaded = weighted(machine, scope, piece, loaded);
+        for (sum, (at, factor)) in
+            value.iter_mut().zip(piece.turn).filter_map(|(sum, entry)| Some((sum, entry?)))
+        {
+            *sum = machine.add_scaled(*sum, loaded[at], factor);
+        }
     }
     value
 }
 
 fn write<M: Machine>(machine: &mut M, scope: &Scope, view: &View, value: Pair<M>) {
-    for (at, part, place) in places(scope, view) {
-        let scaled = machine.scale(value[at], part.factor);
-        machine.store(&part.buffer, place, scaled);
+    for (piece, place) in pieces(scope, view) {
+        let mut stored = [M::ZERO; 2];
+        for (value, (at, factor)) in
+            value.into_iter().zip(piece.turn).filter_map(|(value, entry)| Some((value, entry?)))
+        {
+            stored[at] = machine.add_scaled(stored[at], value, factor);
+        }
+        for (at, value) in weighted(machine, scope, piece, stored).into_iter().enumerate() {
+            part(piece, &place, at)
+                .into_iter()
+                .for_each(|(buffer, place)| machine.store(buffer, place, value));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Views: where in memory the element with given indices lies.
 
-use super::map::{Map, scaled};
+use super::map::{Arm, BOTH, Map, Parts, scaled};
 use crate::affine::{Affine, Index, Scope, Var};
 use crate::table::Source;
 use fftx_core::element::Element;
@@ -92,8 +92,6 @@ pub struct Part {
     pub buffer: Buffer,
     /// What is added to the address of the piece.
     pub offset: i64,
-    /// What a read or a write multiplies by.
-    pub factor: f64,
 }
 
 /// An address, which counts only where all of the guards are at least 0.
@@ -133,6 +131,35 @@ pub struct Piece {
     pub place: Place,
     /// The real and the imaginary part. One that is missing reads as 0, and is not written.
     pub parts: [Option<Part>; 2],
+    /// What the value in memory is multiplied by after a read, or before a write.
+    pub weights: Vec<Factor>,
+    /// How the view's value is made from that product, or the product from it.
+    pub turn: Parts,
+}
+
+/// A weight of a [`Piece`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Factor {
+    /// A real and an imaginary part.
+    Constant([f64; 2]),
+    /// Values by the same indices.
+    Values(View),
+}
+
+impl Piece {
+    /// The piece, at `place` and with `change` applied to the views of its weights.
+    fn moved(&self, place: Place, change: impl Fn(&View) -> View) -> Self {
+        let weight = |weight: &Factor| match weight {
+            Factor::Values(view) => Factor::Values(change(view)),
+            constant => constant.clone(),
+        };
+        Self {
+            place,
+            parts: self.parts.clone(),
+            weights: self.weights.iter().map(weight).collect(),
+            turn: self.turn,
+        }
+    }
 }
 
 /// A piecewise affine map from indices to memory. A read adds up the pieces that apply, and a write goes to all.
@@ -142,8 +169,7 @@ pub struct View(pub Vec<Piece>);
 /// The parts of elements that lie in `len` reals of `memory`.
 pub fn parts(memory: Memory, len: usize, element: Element, part_stride: usize) -> [Option<Part>; 2] {
     let buffer = Buffer { memory, len, interleaved: element == Element::Complex && part_stride == 1 };
-    let part =
-        |part: usize| Part { buffer: buffer.clone(), offset: (part * part_stride) as i64, factor: 1.0 };
+    let part = |part: usize| Part { buffer: buffer.clone(), offset: (part * part_stride) as i64 };
     [0, 1].map(|at| (at < element.parts()).then(|| part(at)))
 }
 
@@ -151,7 +177,17 @@ impl View {
     /// All of `memory`, laid out by `arrangement`.
     pub fn arranged(memory: Memory, element: Element, arrangement: &Arrangement) -> Self {
         let parts = parts(memory, arrangement.len, element, arrangement.part_stride);
-        Self(vec![Piece { place: arrangement.address().into(), parts }])
+        Self::at(arrangement.address().into(), parts)
+    }
+
+    /// The values that have these `parts` at `place`.
+    pub fn at(place: Place, parts: [Option<Part>; 2]) -> Self {
+        Self(vec![Piece { place, parts, weights: Vec::new(), turn: BOTH }])
+    }
+
+    /// The view of an array, times `weights`.
+    pub fn weighted(self, weights: Vec<Factor>) -> Self {
+        Self(self.0.into_iter().map(|piece| Piece { weights: weights.clone(), ..piece }).collect())
     }
 
     /// The position index of each axis.
@@ -177,18 +213,19 @@ impl View {
 
     /// The same memory, seen through `map`.
     pub fn split(&self, map: &Map) -> Self {
-        let pieces = self.0.iter().cartesian_product(&map.arms).map(|(Piece { place, parts }, arm)| {
+        let pieces = self.0.iter().cartesian_product(&map.arms).map(|(piece, arm)| {
             let substitute = |expression: &Affine| expression.substitute(map.whole.var, &arm.position);
-            let guards = place.guards.iter().map(substitute).chain(arm.guards.iter().cloned()).collect();
-            let part = |(at, factor): (usize, f64)| {
-                parts[at].clone().map(|part| Part { factor: part.factor * factor, ..part })
-            };
+            let guards =
+                piece.place.guards.iter().map(substitute).chain(arm.guards.iter().cloned()).collect();
+            let place = Place { guards, address: substitute(&piece.place.address) };
+            let plain = || Map { arms: vec![Arm { parts: BOTH, ..arm.clone() }], ..map.clone() };
+            let through = |(at, factor): (usize, f64)| piece.turn[at].map(|(part, own)| (part, own * factor));
             Piece {
-                place: Place { guards, address: substitute(&place.address) },
-                parts: arm.parts.map(|entry| entry.and_then(part)),
+                turn: arm.parts.map(|entry| entry.and_then(through)),
+                ..piece.moved(place, |view| view.split(&plain()))
             }
         });
-        Self(pieces.filter(|piece| piece.parts.iter().any(Option::is_some)).collect())
+        Self(pieces.filter(|piece| piece.turn.iter().any(Option::is_some)).collect())
     }
 
     /// The diagonal that does among the digits of `map` what this one does on its whole index. Each value of the
@@ -206,8 +243,7 @@ impl View {
 
     /// The view without what `scope` decides.
     pub fn within(&self, scope: &Scope) -> Self {
-        let within =
-            |piece: &Piece| Some(Piece { place: piece.place.within(scope)?, parts: piece.parts.clone() });
+        let within = |piece: &Piece| Some(piece.moved(piece.place.within(scope)?, |view| view.within(scope)));
         Self(self.0.iter().filter_map(within).collect())
     }
 
@@ -220,15 +256,21 @@ impl View {
 
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pieces = self.0.iter().map(|Piece { place, parts }| {
-            let part = |Part { buffer, offset, factor }: &Part| {
-                let factor = if *factor == 1.0 { String::new() } else { format!("{factor}·") };
-                format!("{factor}{}[{}]", buffer.memory, place.address.clone() + *offset)
+        let mut pieces = self.0.iter().map(|Piece { place, parts, weights, turn }| {
+            let part = |entry: &Option<(usize, f64)>| {
+                let ((Part { buffer, offset }, factor), address) =
+                    (entry.and_then(|(at, factor)| Some((parts[at].as_ref()?, factor)))?, &place.address);
+                let factor = if factor == 1.0 { String::new() } else { format!("{factor}·") };
+                Some(format!("{factor}{}[{}]", buffer.memory, address.clone() + *offset))
             };
-            let value = match parts {
-                [Some(re), None] => part(re),
-                _ => format!("({})", parts.iter().map(|at| at.as_ref().map_or("0".into(), part)).join(", ")),
+            let mut value = match turn.each_ref().map(part) {
+                [Some(re), None] => re,
+                parts => format!("({})", parts.map(|part| part.unwrap_or("0".into())).join(", ")),
             };
+            value.extend(weights.iter().map(|weight| match weight {
+                Factor::Constant([re, im]) => format!(" × ({re}, {im})"),
+                Factor::Values(view) => format!(" × {}", view.memories()),
+            }));
             let guards = place.guards.iter().map(|guard| format!("{guard} ≥ 0")).join(", ");
             format!("{value}{}{guards}", if guards.is_empty() { "" } else { " if " })
         });

@@ -125,7 +125,7 @@ impl<'a> Call<'a> {
             for (position, (side, name)) in positions.iter_mut().zip(names) {
                 *position = signature.position(side, name)?;
                 if arguments[*position].is_some() {
-                    return Err(signature.refuse(format_args!("the {} {name:?} is given twice", side.role())));
+                    return Err(signature.given_twice(&signature.ports[*position]));
                 }
             }
             for (position, made) in positions.into_iter().zip(make(positions.map(|at| &signature.ports[at])))

@@ -15,6 +15,7 @@ mod context;
 mod destination;
 mod explain;
 mod export;
+mod foreign;
 mod generator;
 mod programs;
 mod raw;
@@ -34,17 +35,19 @@ pub use export::{export_spl, forget_spl, import_library, import_spl, import_spl_
 pub use fftx_core::builder::{GraphBuilder, Operand, Value};
 pub use fftx_core::element::{Element, Number, Precision, Scalar};
 pub use fftx_core::file::{PlanFile, PlanName, load as load_spl, read as read_spl};
-pub use fftx_core::geometry::{Domain, GridBox, Point, normalization};
-pub use fftx_core::graph::{Field, Graph};
+pub use fftx_core::function::Function;
+pub use fftx_core::geometry::{Domain, GridBox, MAX_RANK, Point, normalization, tuple};
+pub use fftx_core::graph::{Field, Graph, MAX_NAME};
 pub use fftx_core::kind::Kind;
 pub use fftx_core::plan::{
     Plan, chain, convolve, extract_box, extract_strided, kernel, plan_dft, resample, zero_embed_box,
 };
 pub use fftx_core::stencil::{Parity, Stencil};
-pub use fftx_core::{Complex32, Complex64, Error, Result, memory, reference};
+pub use fftx_core::{Complex32, Complex64, Error, Result, memory, reference, untyped};
 pub use fftx_cpu::{MAX_THREADS, Route};
 pub use fftx_cuda::Stream;
 pub use fftx_plan::kernel::counts::Counts;
+pub use foreign::{ForeignArgument, ForeignArray};
 pub use ndarray;
 pub use raw::RawArray;
 

@@ -120,13 +120,7 @@ pub fn with_arguments(
     space: Space,
     run: impl FnOnce(&[Argument]) -> Result<()>,
 ) -> Result<()> {
-    if inputs.len() != signature.inputs || outputs.len() != signature.side(Side::Output).len() {
-        return Err(signature.refuse(format_args!(
-            "the call has {} inputs and {} outputs",
-            inputs.len(),
-            outputs.len()
-        )));
-    }
+    signature.require_counts(inputs.len(), outputs.len())?;
     let mut arguments = SmallVec::<[Argument; 8]>::new();
     for (at, (array, port)) in inputs.iter().chain(outputs).zip(&signature.ports).enumerate() {
         let mut argument = array.argument(port, space).map_err(|error| signature.blame(at, error))?;

@@ -20,7 +20,7 @@ impl Side {
         if self == Self::Input { "input" } else { "output" }
     }
 
-    fn verb(self) -> &'static str {
+    pub fn verb(self) -> &'static str {
         if self == Self::Input { "reads" } else { "writes" }
     }
 }
@@ -179,6 +179,20 @@ impl Signature {
     pub fn position(&self, side: Side, name: &str) -> Result<usize> {
         let position = self.ports.iter().position(|port| port.side == side && port.name == name);
         position.ok_or_else(|| self.refuse(format_args!("there is no {} named {name:?}", side.role())))
+    }
+
+    /// Checks that a call has as many inputs and outputs as the graph.
+    #[inline]
+    pub fn require_counts(&self, inputs: usize, outputs: usize) -> Result<()> {
+        if inputs == self.inputs && outputs == self.ports.len() - inputs {
+            return Ok(());
+        }
+        Err(self.refuse(format_args!("the call has {inputs} inputs and {outputs} outputs")))
+    }
+
+    /// The error for a call that has two arrays for `port`.
+    pub fn given_twice(&self, port: &Port) -> Error {
+        self.refuse(format_args!("the {} {:?} is given twice", port.side.role(), port.name))
     }
 
     /// The error that says `fault`, and lists the graph's names.

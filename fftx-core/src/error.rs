@@ -53,6 +53,9 @@ pub enum Error {
     /// A file or stream could not be read or written.
     #[error("{0}")]
     Io(String),
+    /// A function of the caller's, which was asked for values, reported a failure.
+    #[error("{0}")]
+    Callback(String),
     /// The job needs more memory than there is.
     #[error("{what} needs {needed} of memory, but {reason}")]
     Memory {

@@ -42,6 +42,15 @@ pub enum Function {
 }
 
 impl Function {
+    /// The number of operands.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Add | Self::Subtract | Self::Multiply | Self::Divide => 2,
+            Self::IfPositive => 3,
+            _ => 1,
+        }
+    }
+
     /// The type of the result, if the function takes operands of these types.
     pub fn result(self, operands: &[Element]) -> Option<Element> {
         use Element::{Complex, Real};

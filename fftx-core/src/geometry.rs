@@ -124,17 +124,17 @@ impl<const D: usize> GridBox<D> {
     /// # Panics
     /// If `axis >= D`.
     pub fn half_spectrum(&self, axis: usize) -> Self {
-        let mut half = *self;
-        half.hi[axis] = self.hi[axis].min(self.lo[axis].saturating_add((self.extents()[axis] / 2) as i64));
-        half
+        Self::of(&Domain::from(*self).half_spectrum(axis))
     }
 
     /// The box that holds every `stride`th point of this one, from the same corner. A stride of 0 counts as 1.
     pub fn strided(&self, stride: [usize; D]) -> Self {
-        let extents = self.extents();
-        let extents: [usize; D] = std::array::from_fn(|axis| extents[axis].div_ceil(stride[axis].max(1)));
-        let hi = Domain::at(&self.lo.0, &extents).hi;
-        Self::new(self.lo, std::array::from_fn(|axis| hi[axis]))
+        Self::of(&Domain::from(*self).strided(&stride))
+    }
+
+    /// `domain`, which has `D` axes.
+    pub(crate) fn of(domain: &Domain) -> Self {
+        Self::new(std::array::from_fn(|axis| domain.lo[axis]), std::array::from_fn(|axis| domain.hi[axis]))
     }
 }
 
@@ -165,6 +165,17 @@ pub struct Domain {
 impl<const D: usize> From<GridBox<D>> for Domain {
     fn from(grid: GridBox<D>) -> Self {
         Self { lo: grid.lo.0.to_vec(), hi: grid.hi.0.to_vec() }
+    }
+}
+
+impl<const D: usize> TryFrom<&Domain> for GridBox<D> {
+    type Error = Error;
+
+    fn try_from(domain: &Domain) -> Result<Self> {
+        if [domain.lo.len(), domain.hi.len()] == [D; 2] {
+            return Ok(Self::of(domain));
+        }
+        Err(Error::Invalid(format!("the box {domain} has {} axes, but must have {D}", domain.rank())))
     }
 }
 
@@ -226,6 +237,35 @@ impl Domain {
             position /= self.extent(axis);
         }
         point
+    }
+
+    /// [`GridBox::half_spectrum`], which panics likewise.
+    pub fn half_spectrum(&self, axis: usize) -> Self {
+        let mut half = self.clone();
+        half.hi[axis] = self.hi[axis].min(self.lo[axis].saturating_add((self.extent(axis) / 2) as i64));
+        half
+    }
+
+    /// [`GridBox::strided`]. A stride that is missing counts as 1.
+    pub fn strided(&self, stride: &[usize]) -> Self {
+        let kept = |axis: usize| self.extent(axis).div_ceil(stride.get(axis).map_or(1, |&step| step.max(1)));
+        Self::at(&self.lo, &(0..self.rank()).map(kept).collect::<Vec<_>>())
+    }
+
+    /// Checks that the box has this axis.
+    pub fn check_axis(&self, axis: usize) -> Result<()> {
+        if axis < self.rank() {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!("there is no axis {axis} among {}", self.rank())))
+    }
+
+    /// Checks that the box fits a graph of `rank` axes.
+    pub(crate) fn check_rank(&self, rank: usize) -> Result<()> {
+        if self.rank() == rank {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!("the box {self} has {} axes, but the graph has {rank}", self.rank())))
     }
 
     /// Checks that the box holds a point and is within the limits. `role` names it in the error.

@@ -14,6 +14,7 @@ pub mod plan;
 pub mod reference;
 pub mod roots;
 pub mod stencil;
+pub mod untyped;
 
 pub use error::{Error, Result};
 pub use num_complex::{Complex32, Complex64};

@@ -1,12 +1,12 @@
 //! The functions that build plans. Ranks and element types are checked by Rust, and boxes here.
 
+use crate::Result;
 use crate::element::{Number, Precision, Scalar};
-use crate::function::Function;
-use crate::geometry::{Domain, GridBox, Point};
-use crate::graph::{Field, Graph, Node, Operation, Table, half_spectrum_axis};
+use crate::geometry::{GridBox, Point};
+use crate::graph::{Field, Graph};
 use crate::kind::Kind;
 use crate::stencil::Stencil;
-use crate::{Error, Result};
+use crate::untyped::{self, Sampled};
 use std::marker::PhantomData;
 
 /// A specification that takes `In` values on one `D`-dimensional box to `Out` values on another.
@@ -18,24 +18,14 @@ pub struct Plan<const D: usize, In, Out> {
 }
 
 impl<const D: usize, In: Scalar, Out: Scalar> Plan<D, In, Out> {
-    /// The plan whose last node does `operation` to the input, and to `table` if there is one.
-    fn new(operation: Operation, [input, output]: [GridBox<D>; 2], table: Option<Table>) -> Result<Self> {
-        let mut graph = Graph::default();
-        let input = (Field { domain: input.into(), element: In::ELEMENT }, Operation::Input("input".into()));
-        let leaves =
-            [input].into_iter().chain(table.map(|table| (table.field.clone(), Operation::Table(table))));
-        let operands = leaves
-            .map(|(field, operation)| graph.push(Node { operation, operands: Vec::new(), field }))
-            .collect::<Result<_>>()?;
-        let field = Field { domain: output.into(), element: Out::ELEMENT };
-        let last = graph.push(Node { operation, operands, field })?;
-        graph.push_output("output", last)?;
-        Ok(Self { graph, elements: PhantomData })
+    /// `graph` must be a plan of this type.
+    fn new(graph: Graph) -> Self {
+        Self { graph, elements: PhantomData }
     }
 
     /// This plan followed by `next`: [`chain`] as a method.
     pub fn then<Next: Scalar>(self, next: Plan<D, Out, Next>) -> Result<Plan<D, In, Next>> {
-        Ok(Plan { graph: self.graph.then(&next.graph)?, elements: PhantomData })
+        untyped::chain(self.graph, &next.graph).map(Plan::new)
     }
 
     /// The same plan on `f32` or `Complex32` arrays, with its arithmetic in single precision. Its symbols are
@@ -58,25 +48,8 @@ impl<const D: usize, In: Number, Out: Number> Plan<D, In, Out> {
         inputs: Vec<(&str, &Field)>,
         outputs: Vec<(&str, &Field)>,
     ) -> Result<()> {
-        let found =
-            inputs.iter().chain(&outputs).map(|(_, field)| (field.domain.rank(), field.element, precision));
-        let wanted = [(D, In::ELEMENT, In::PRECISION), (D, Out::ELEMENT, Out::PRECISION)];
-        if inputs.len() == 1 && found.eq(wanted) {
-            return Ok(());
-        }
-        let list = |ends: Vec<(&str, &Field)>| {
-            ends.iter().map(|end| end.1.to_string()).collect::<Vec<_>>().join(" and ")
-        };
-        Err(Error::Invalid(format!(
-            "the graph takes [{}] to [{}] in {:?} precision, but a plan from one {} to one {} array of {D} axes in \
-             {:?} precision was asked for",
-            list(inputs),
-            list(outputs),
-            precision,
-            In::ELEMENT,
-            Out::ELEMENT,
-            In::PRECISION,
-        )))
+        let wanted = [(In::ELEMENT, In::PRECISION), (Out::ELEMENT, Out::PRECISION)];
+        untyped::check_ends(precision, [inputs, outputs], D, wanted)
     }
 
     /// The graph of the plan.
@@ -108,8 +81,7 @@ impl AsRef<Self> for Graph {
 }
 
 fn first_box<'a, const D: usize>(mut ends: impl Iterator<Item = (&'a str, &'a Field)>) -> GridBox<D> {
-    let domain = &ends.next().expect("a plan has an input and an output").1.domain;
-    GridBox::new(std::array::from_fn(|axis| domain.lo[axis]), std::array::from_fn(|axis| domain.hi[axis]))
+    GridBox::of(&ends.next().expect("a plan has an input and an output").1.domain)
 }
 
 /// Applies `first`, then `second`. The box that one writes must be the box that the other reads.
@@ -132,32 +104,20 @@ pub fn plan_dft<const D: usize, In: Scalar, Out: Scalar>(
     output: GridBox<D>,
     transform: GridBox<D>,
 ) -> Result<Plan<D, In, Out>> {
-    let whole = Domain::from(transform);
-    let half_spectrum = half_spectrum_axis(&kinds, &whole, &input.into(), Out::ELEMENT);
-    Plan::new(
-        Operation::Dft { kinds: kinds.to_vec(), transform: whole, half_spectrum },
-        [input, output],
-        None,
-    )
+    let input = Field { domain: input.into(), element: In::ELEMENT };
+    let output = Field { domain: output.into(), element: Out::ELEMENT };
+    untyped::dft(&kinds, input, output, transform.into()).map(Plan::new)
 }
 
 /// Multiplies the value at each point k of `domain` by `symbol(k) / divisor`.
 ///
 /// `symbol` may be real where the values are complex. It is sampled at once, in row-major order, and not kept.
 pub fn kernel<const D: usize, T: Scalar, S: Scalar + Into<T>>(
-    mut symbol: impl FnMut(Point<D>) -> S,
+    symbol: impl FnMut(Point<D>) -> S,
     domain: GridBox<D>,
     divisor: f64,
 ) -> Result<Plan<D, T, T>> {
-    Domain::from(domain).validate("kernel")?;
-    if divisor == 0.0 || !divisor.is_finite() {
-        return Err(Error::Invalid(format!(
-            "the kernel's divisor is {divisor}, but must be finite and not 0"
-        )));
-    }
-    let value = |point| S::from_complex(Into::<num_complex::Complex64>::into(symbol(point)) / divisor);
-    let table = Table::sampled("symbol", domain, value)?;
-    Plan::new(Operation::Function(Function::Multiply), [domain; 2], Some(table))
+    untyped::kernel(T::ELEMENT, &mut Sampled(symbol), domain.into(), divisor).map(Plan::new)
 }
 
 /// Copies `input` into the larger box `output`, and fills the rest with zeros.
@@ -165,7 +125,7 @@ pub fn zero_embed_box<const D: usize, T: Scalar>(
     input: GridBox<D>,
     output: GridBox<D>,
 ) -> Result<Plan<D, T, T>> {
-    Plan::new(Operation::ZeroEmbed, [input, output], None)
+    untyped::zero_embed(T::ELEMENT, input.into(), output.into()).map(Plan::new)
 }
 
 /// Keeps the part `output` of the larger box `input`.
@@ -183,8 +143,7 @@ pub fn extract_strided<const D: usize, T: Scalar>(
     part: GridBox<D>,
     stride: [usize; D],
 ) -> Result<Plan<D, T, T>> {
-    Domain::from(part).validate_inside("output", &input.into(), "input")?;
-    Plan::new(Operation::Extract(stride.to_vec()), [input, part.strided(stride)], None)
+    untyped::extract(T::ELEMENT, input.into(), &part.into(), &stride).map(Plan::new)
 }
 
 /// Samples the periodic, band-limited function through the values on `input` at as many points as `output` has.
@@ -197,7 +156,7 @@ pub fn resample<const D: usize, T: Scalar>(
     output: GridBox<D>,
     shift: [f64; D],
 ) -> Result<Plan<D, T, T>> {
-    Plan::new(Operation::Resample(shift.to_vec()), [input, output], None)
+    untyped::resample(T::ELEMENT, input.into(), output.into(), &shift).map(Plan::new)
 }
 
 /// y(i) = Σ K(i − j)·x(j), for i in `output` and j in `input`, with no wrap-around.
@@ -208,8 +167,9 @@ pub fn convolve<const D: usize, T: Scalar>(
     input: GridBox<D>,
     output: GridBox<D>,
 ) -> Result<Plan<D, T, T>> {
-    let (from, to) = (Domain::from(input), Domain::from(output));
-    from.validate("input")?;
-    to.validate("output")?;
-    Plan::new(Operation::Convolve(stencil.sample(&from, &to)?), [input, output], None)
+    stencil
+        .with_kernel(|parity, kernel| {
+            untyped::convolve(T::ELEMENT, parity, kernel, input.into(), output.into())
+        })
+        .map(Plan::new)
 }

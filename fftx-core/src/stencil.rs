@@ -1,11 +1,13 @@
 //! Real-space kernels, as [`convolve`](crate::plan::convolve) takes them.
 
-use crate::element::Scalar;
+use crate::element::{Element, Scalar};
 use crate::geometry::{Domain, Point, tuple};
 use crate::graph::{Field, Table};
 use crate::memory::Reals;
+use crate::untyped::{Kernel, Sampled, Source};
 use crate::{Error, Result};
 use num_complex::Complex64;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 /// How a kernel behaves when the offset on one axis changes sign.
@@ -28,13 +30,21 @@ impl Parity {
             Self::None => (offset, 1.0),
         }
     }
+
+    fn vanishes_at(self, offset: i64) -> bool {
+        self == Self::Odd && offset == 0
+    }
 }
 
-type FillRow<'a, const D: usize, T> = Box<dyn Fn(Point<D>, &mut [T]) + 'a>;
+/// A function of the offset, with its loop over a row compiled beside it.
+trait Rows {
+    fn source(&self) -> Box<dyn Source + '_>;
+}
 
-enum Source<'a, const D: usize, T> {
-    Rows(FillRow<'a, D, T>),
-    Products(usize, Box<dyn Fn(usize, usize, i64) -> f64 + 'a>),
+impl<const D: usize, T: Scalar, F: Fn(Point<D>) -> T> Rows for Sampled<D, F> {
+    fn source(&self) -> Box<dyn Source + '_> {
+        Box::new(Sampled(&self.0))
+    }
 }
 
 /// A kernel K(d), where d is the offset from a source point to a target point.
@@ -42,20 +52,16 @@ enum Source<'a, const D: usize, T> {
 /// On an axis with a parity, only offsets d ≥ 0 (d > 0 if it is odd) are asked for.
 pub struct Stencil<'a, const D: usize, T> {
     parity: [Parity; D],
-    source: Source<'a, D, T>,
+    /// The number of products, if the values are their factors.
+    terms: Option<usize>,
+    values: Box<dyn Rows + 'a>,
+    element: PhantomData<T>,
 }
 
 impl<'a, const D: usize, T: Scalar> Stencil<'a, D, T> {
     /// K(d) = `value(d)`.
     pub fn sampled(parity: [Parity; D], value: impl Fn(Point<D>) -> T + 'a) -> Self {
-        let fill = move |first: Point<D>, row: &mut [T]| {
-            for (step, slot) in row.iter_mut().enumerate() {
-                let mut offset = first;
-                offset[D - 1] += step as i64;
-                *slot = value(offset);
-            }
-        };
-        Self { parity, source: Source::Rows(Box::new(fill)) }
+        Self { parity, terms: None, values: Box::new(Sampled(value)), element: PhantomData }
     }
 
     /// K(d) = Σ over `term < terms` of the product over the axes of `factor(axis, term, d[axis])`.
@@ -66,52 +72,64 @@ impl<'a, const D: usize, T: Scalar> Stencil<'a, D, T> {
         terms: usize,
         factor: impl Fn(usize, usize, i64) -> f64 + 'a,
     ) -> Self {
-        Self { parity, source: Source::Products(terms, Box::new(factor)) }
+        let value = move |Point([axis, term, offset]): Point<3>| factor(axis as usize, term as usize, offset);
+        Self { parity, terms: Some(terms), values: Box::new(Sampled(value)), element: PhantomData }
     }
 
-    /// Samples every offset that joins a point of `input` to a point of `output`.
-    pub(crate) fn sample(&self, input: &Domain, output: &Domain) -> Result<Samples> {
-        let held = held(&self.parity, input, output);
-        let vanishes = |axis: usize, offset: i64| self.parity[axis] == Parity::Odd && offset == 0;
-        let values = match &self.source {
-            Source::Rows(fill) => {
-                let mut values = Reals::zeros("the kernel", held.size().saturating_mul(T::ELEMENT.parts()))?;
-                let width = held.extent(D - 1);
-                for (row, slots) in bytemuck::cast_slice_mut(&mut values).chunks_mut(width).enumerate() {
-                    let corner = held.point(row * width);
-                    let mut first = Point(std::array::from_fn(|axis| corner[axis]));
-                    if (0..D - 1).any(|axis| vanishes(axis, first[axis])) {
-                        continue;
-                    }
-                    let skip = usize::from(vanishes(D - 1, first[D - 1]));
-                    first[D - 1] += skip as i64;
-                    fill(first, &mut slots[skip..]);
-                }
-                Values::Dense(Table::new("kernel", held.clone(), T::ELEMENT, values)?)
-            }
-            Source::Products(0, _) => {
-                return Err(Error::Invalid("a separable kernel needs at least one term".into()));
-            }
-            Source::Products(terms, factor) => {
-                let table = |axis: usize| {
-                    let mut values = Reals::zeros("the kernel", held.extent(axis).saturating_mul(*terms))?;
-                    for (at, slot) in values.iter_mut().enumerate() {
-                        let (offset, term) = (held.lo[axis] + (at / terms) as i64, at % terms);
-                        *slot = if vanishes(axis, offset) { 0.0 } else { factor(axis, term, offset) };
-                        if !slot.is_finite() {
-                            let at = tuple(&[axis as i64, term as i64, offset]);
-                            return Err(Error::Invalid(format!(
-                                "the kernel's factor is {slot} at (axis,term,offset) = {at}"
-                            )));
-                        }
-                    }
-                    Ok(Arc::new(values))
-                };
-                Values::Separable { terms: *terms, factors: (0..D).map(table).collect::<Result<_>>()? }
-            }
-        };
-        Ok(Samples { parity: self.parity.to_vec(), held, values })
+    pub(crate) fn with_kernel<R>(&self, body: impl FnOnce(&[Parity], Kernel<'_>) -> R) -> R {
+        let mut values = self.values.source();
+        match self.terms {
+            None => body(&self.parity, Kernel::Sampled(&mut *values)),
+            Some(terms) => body(&self.parity, Kernel::Separable(terms, &mut *values)),
+        }
     }
+}
+
+/// The table of offsets × terms for one axis of a separable kernel.
+fn factors(
+    source: &mut dyn Source,
+    terms: usize,
+    held: &Domain,
+    axis: usize,
+    parity: Parity,
+) -> Result<Reals> {
+    if terms == 0 {
+        return Err(Error::Invalid("a separable kernel needs at least one term".into()));
+    }
+    if source.element() == Element::Complex {
+        return Err(Error::Invalid("the factors of a separable kernel must be real".into()));
+    }
+    source
+        .accept("factors", &Domain::at(&[axis as i64, 0, held.lo[axis]], &[1, terms, held.extent(axis)]))?;
+    let mut values = Reals::zeros("the kernel", held.extent(axis).saturating_mul(terms))?;
+    for (at, slot) in values.iter_mut().enumerate() {
+        let (term, offset) = ((at % terms) as i64, held.lo[axis] + (at / terms) as i64);
+        let point = [axis as i64, term, offset];
+        if !parity.vanishes_at(offset) {
+            source.fill(&point, std::slice::from_mut(slot))?;
+        }
+        if !slot.is_finite() {
+            return Err(Error::Invalid(format!(
+                "the kernel's factor is {slot} at (axis,term,offset) = {}",
+                tuple(&point)
+            )));
+        }
+    }
+    Ok(values)
+}
+
+/// The value at each offset in `held`.
+fn dense(source: &mut dyn Source, held: &Domain, parity: &[Parity]) -> Result<Table> {
+    let (last, mut start) = (held.rank() - 1, held.lo.clone());
+    Table::of_rows("kernel", held, source, |source, first, row| {
+        if (0..last).any(|axis| parity[axis].vanishes_at(first[axis])) {
+            return Ok(());
+        }
+        let skip = usize::from(parity[last].vanishes_at(first[last]));
+        start.copy_from_slice(first);
+        start[last] += skip as i64;
+        source.fill(&start, &mut row[skip * source.element().parts()..])
+    })
 }
 
 /// The offsets at which a kernel with these parities is sampled.
@@ -150,6 +168,25 @@ pub struct Samples {
 }
 
 impl Samples {
+    /// Samples every offset that joins a point of `input` to a point of `output`. Both are valid, with an axis for
+    /// each parity.
+    pub(crate) fn new(
+        parity: &[Parity],
+        kernel: Kernel<'_>,
+        input: &Domain,
+        output: &Domain,
+    ) -> Result<Self> {
+        let held = held(parity, input, output);
+        let values = match kernel {
+            Kernel::Sampled(source) => Values::Dense(dense(source, &held, parity)?),
+            Kernel::Separable(terms, source) => {
+                let table = |axis: usize| factors(source, terms, &held, axis, parity[axis]).map(Arc::new);
+                Values::Separable { terms, factors: (0..parity.len()).map(table).collect::<Result<_>>()? }
+            }
+        };
+        Ok(Self { parity: parity.to_vec(), held, values })
+    }
+
     /// Checks that these are the samples of a convolution from `input` to `output`.
     pub(crate) fn check(&self, input: &Domain, output: &Field) -> Result<()> {
         let held = held(&self.parity, input, &output.domain);

@@ -30,8 +30,7 @@ pub(super) fn node(graph: &Graph, Node { operation, operands, field }: &Node) ->
     require(graph.nodes.len() < MAX_NODES, || format!("a graph may have at most {MAX_NODES} nodes"))?;
     let (domain, rank) = (&field.domain, field.domain.rank());
     domain.validate(if matches!(operation, Operation::Input(_)) { "input" } else { "output" })?;
-    let first = graph.nodes.first().map_or(rank, |node| node.field.domain.rank());
-    require(rank == first, || format!("the box {domain} has {rank} axes, but the graph has {first}"))?;
+    domain.check_rank(graph.nodes.first().map_or(rank, |node| node.field.domain.rank()))?;
     let per_axis = |what: &str, len: usize| {
         require(len == rank, || format!("a node has {len} {what}, but the graph has {rank} axes"))
     };

@@ -5,9 +5,9 @@ mod print;
 
 pub(crate) use check::half_spectrum_axis;
 
-use crate::element::{Element, Precision, Scalar};
+use crate::element::{Element, Precision};
 use crate::function::Function;
-use crate::geometry::{Domain, GridBox, Point, tuple};
+use crate::geometry::{Domain, tuple};
 use crate::kind::Kind;
 use crate::memory::Reals;
 use crate::stencil::Samples;
@@ -54,20 +54,6 @@ impl Table {
             )));
         }
         Ok(table)
-    }
-
-    /// `value` at each point of `grid`, in row-major order.
-    pub(crate) fn sampled<const D: usize, T: Scalar>(
-        role: &'static str,
-        grid: GridBox<D>,
-        mut value: impl FnMut(Point<D>) -> T,
-    ) -> Result<Self> {
-        Domain::from(grid).validate(role)?;
-        let mut values = Reals::zeros(&format!("the {role}"), grid.size() * T::ELEMENT.parts())?;
-        for (slot, point) in bytemuck::cast_slice_mut(&mut values).iter_mut().zip(grid.points()) {
-            *slot = value(point);
-        }
-        Self::new(role, grid.into(), T::ELEMENT, values)
     }
 
     pub(crate) fn check_length(&self, role: &str) -> Result<()> {
@@ -161,6 +147,13 @@ impl Graph {
 
     /// Adds the nodes of `plan`, which has one input and one output, with `operand` as its input.
     pub(crate) fn inline(&mut self, plan: &Self, operand: NodeId) -> Result<NodeId> {
+        plan.check_is_plan()?;
+        if plan.precision != self.precision {
+            return Err(Error::Invalid(format!(
+                "a plan in {:?} precision cannot take values in {:?} precision",
+                plan.precision, self.precision
+            )));
+        }
         let (gives, mut ids) = (&self.nodes[operand].field, Vec::new());
         if let Some((_, takes)) = plan.inputs().find(|input| input.1 != gives) {
             return Err(Error::Mismatch { gives: gives.to_string(), takes: takes.to_string() });
@@ -177,8 +170,18 @@ impl Graph {
 
     /// Feeds this graph's one output to `next`.
     pub(crate) fn then(mut self, next: &Self) -> Result<Self> {
+        self.check_is_plan()?;
         self.outputs[0].1 = self.inline(next, self.outputs[0].1)?;
         Ok(self)
+    }
+
+    fn check_is_plan(&self) -> Result<()> {
+        match (self.inputs().count(), self.outputs.len()) {
+            (1, 1) => Ok(()),
+            (inputs, outputs) => Err(Error::Invalid(format!(
+                "a graph with {inputs} inputs and {outputs} outputs is used as a plan, which has one of each"
+            ))),
+        }
     }
 
     /// The same graph on `f32` and `Complex32` arrays, with its arithmetic in single precision.

@@ -10,8 +10,9 @@ pub use settings::{Green, Settings, Units};
 
 use cell::Cell;
 use fftx::memory::{self, Bytes};
-use fftx::{Compiled, Context, Error, GridBox, Result, compile, convolve};
+use fftx::{Compiled, Context, Error, ForeignArgument, GridBox, Result, Stream, compile, convolve};
 use ndarray::{ArrayView3, ArrayViewMut3};
+use std::slice::from_ref;
 
 /// The arrays of the grid's size that a solve needs at least: ρ, φ, the symbol, and two of scratch.
 const ARRAYS_IN_A_SOLVE: f64 = 5.0;
@@ -44,6 +45,16 @@ impl Poisson {
     ///
     /// It is an error if [`Settings::validate`] fails, an extent is 0, or the machine has too little memory.
     pub fn new(context: &Context, extents: [usize; 3], settings: &Settings) -> Result<Self> {
+        Self::build(context, extents, GridBox::from_extents(extents), settings)
+    }
+
+    /// [`new`](Self::new) for a grid that may lie anywhere, which matters to arrays that are given with their boxes.
+    pub fn on_box(context: &Context, grid: GridBox<3>, settings: &Settings) -> Result<Self> {
+        Self::build(context, grid.extents(), grid, settings)
+    }
+
+    /// A box cannot hold every extent that an error has to name, so both are given.
+    fn build(context: &Context, extents: [usize; 3], grid: GridBox<3>, settings: &Settings) -> Result<Self> {
         let cell = Cell::new(settings.spacing)?;
         validate_extents(extents)?;
         let strength = settings.units.factor();
@@ -53,7 +64,6 @@ impl Poisson {
                 (Green::Integrated, integrated::stencil(&cell, extents, strength))
             }
         };
-        let grid = GridBox::from_extents(extents);
         // The plan can be as large as the grid, so it must not outlive this statement.
         let convolution = compile(context, &convolve(&stencil, grid, grid)?)?;
         Ok(Self { convolution, extents, green })
@@ -72,6 +82,20 @@ impl Poisson {
             }
         }
         self.convolution.run(rho, phi)
+    }
+
+    /// [`solve`](Self::solve) on arrays that cover the grid, in the host's memory or, with a `stream`, the GPU's.
+    ///
+    /// # Safety
+    /// As for [`CompiledGraph::run_foreign`](fftx::CompiledGraph::run_foreign).
+    pub unsafe fn solve_foreign<A: ForeignArgument>(
+        &self,
+        rho: &A,
+        phi: &A,
+        stream: Option<Stream>,
+    ) -> Result<()> {
+        // SAFETY: by the caller's promise.
+        unsafe { self.convolution.graph().run_foreign(from_ref(rho), from_ref(phi), stream) }
     }
 
     /// The number of points on each axis.

@@ -67,6 +67,10 @@ mod tutorial {}
 mod conventions {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/graphs.md")]
+mod graphs {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/gpu.md")]
 mod gpu {}
 

@@ -117,7 +117,7 @@ impl Place {
             match scope.decide(guard) {
                 Some(false) => return None,
                 Some(true) => {}
-                None => guards.push(scope.bind(guard)),
+                None => guards.extend(Some(scope.bind(guard)).filter(|bound| !guards.contains(bound))),
             }
         }
         Some(Self { guards, address: scope.bind(&self.address) })

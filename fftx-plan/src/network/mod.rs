@@ -66,8 +66,9 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     weights::absorb(&mut network);
     let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
     for group in &mut groups {
-        group.tiles =
-            strips::strips(group, &network, (arrays, &order), chooser).unwrap_or(group.tiles.clone());
+        let runs = strips::runs(group, &network, &order, chooser);
+        let tiles = runs.or_else(|| strips::strips(group, &network, (arrays, &order), chooser));
+        group.tiles = tiles.unwrap_or(group.tiles.clone());
     }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);

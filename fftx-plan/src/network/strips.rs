@@ -1,14 +1,14 @@
-//! A lone transform across the rows of a large array takes one strip of the rows in each task. Scratch that it reads
-//! then lies strip by strip.
+//! The tasks of a step that is fused with no other.
 
-use super::tiles::{FEWEST, Group, LARGE, MOST, TASKS};
+use super::tiles::{FEWEST, Group, LARGE, MOST, SMALL, TASKS};
 use crate::choose::Chooser;
 use crate::problem::{Network, Problem, Role};
 use crate::target::WIDEST;
 use fftx_core::layout::Arrays;
 use itertools::Itertools;
 
-/// The tiles of `group`, if it is such a transform.
+/// The tiles of `group`, if it is a lone transform across the rows of a large array. Each task takes one strip of the
+/// rows, and scratch that it reads lies strip by strip.
 pub fn strips(
     group: &Group,
     network: &Network,
@@ -38,4 +38,26 @@ pub fn strips(
         (most.div_ceil(2)..=most).min_by_key(|&size| vectors.div_ceil(size) * (4 * size + 1))?.min(vectors);
     (chooser.perturbed(bundle * bundles as f64) > LARGE && bundles >= FEWEST && vectors > 1)
         .then(|| others.iter().map(|&axis| (axis, 1)).chain([(row, size * target.width())]).collect())
+}
+
+/// The tiles of `group`, if it is a lone step with one long batch of short pencils or points. A task of one bundle
+/// would be over before its call is paid for, and its prefetches would come too late.
+pub fn runs(
+    group: &Group,
+    network: &Network,
+    order: &[usize],
+    chooser: &mut Chooser,
+) -> Option<Vec<(usize, usize)>> {
+    let (target, step) = (chooser.target(), &network.steps[*group.steps.iter().exactly_one().ok()?]);
+    let extents = step.problem.extents(1);
+    let batch =
+        order.iter().copied().filter(|&axis| step.problem.is_batch(axis) && extents[axis] > 1).collect_vec();
+    let (&axis, slower) = batch.split_last().filter(|_| target.is_simd())?;
+    let pencil = (0..extents.len())
+        .filter(|axis| !batch.contains(axis))
+        .map(|axis| extents[axis].max(step.problem.extents(0)[axis]));
+    let bundle = (2 * target.width() * target.precision.bytes()).saturating_mul(pencil.product());
+    let size = (chooser.perturbed(SMALL / 2.0) as usize / bundle) * target.width();
+    (size > 2 * target.width() && extents[axis] >= FEWEST * size)
+        .then(|| slower.iter().map(|&axis| (axis, 1)).chain([(axis, size)]).collect())
 }

@@ -46,7 +46,7 @@ impl Group {
 }
 
 /// The bytes of a tile's inner arrays: what fits the first cache, what is worth cutting rows for, and the most.
-const SMALL: f64 = 24e3;
+pub(super) const SMALL: f64 = 24e3;
 pub(super) const LARGE: f64 = 300e3;
 pub(super) const MOST: f64 = 9e6;
 /// The tasks that a pass aims at, and the fewest that it accepts.

@@ -7,13 +7,16 @@ use crate::spl::view::Memory;
 use crate::table::Source;
 use itertools::Itertools;
 
-/// Large arrays of fewer bytes than this in all stay in the caches of one core.
-const CACHED: usize = 2 << 20;
+/// Large arrays of fewer bytes than this in all stay in the caches, from which a core fetches well by itself.
+const CACHED: usize = 10 << 20;
+/// It also follows rows that each task continues, if a task takes no more than this many vectors of them.
+const FOLLOWED: usize = 64;
 /// With more than this, scratch leaves the last cache before the next pass reads it.
 const STREAMED: usize = 32 << 20;
 
 /// In a pass of fewer tasks than this, large ones follow each other too late for a prefetch to last.
 const FEW: usize = 8;
+const LARGE: usize = 1 << 20;
 
 /// Adds prefetches and streaming stores to a CPU's program.
 pub fn plan_traffic(program: &mut Program) {
@@ -41,12 +44,12 @@ pub fn plan_traffic(program: &mut Program) {
                 continue;
             }
             let span = (region.last - region.first) as usize + width;
-            if region.touched * program.target.precision.bytes() > CACHED / 2 && volume(&pass.tasks) < FEW {
+            if region.touched * program.target.precision.bytes() > LARGE && volume(&pass.tasks) < FEW {
                 continue;
             }
             if step != 0 && 2 * region.touched >= span {
                 lines.push((region.buffer, region.base + step + region.first, span.div_ceil(line) + 1));
-            } else if step != 0 {
+            } else if step != 0 && (region.touched > FOLLOWED * width || step.abs() > 2 * line as i64) {
                 shadow(pass, &region, step, line);
             }
         }

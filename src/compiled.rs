@@ -65,6 +65,7 @@ impl<const D: usize, In: Number, Out: Number> Compiled<D, In, Out> {
 
     /// Runs on arrays that have the extents of the plan's boxes, and any strides. The first run with a new set of
     /// strides generates code for it.
+    #[inline]
     pub fn run<Shape: Dimension>(
         &self,
         input: ArrayView<'_, In, Shape>,

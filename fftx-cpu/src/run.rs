@@ -160,7 +160,7 @@ impl Executable {
     /// `inputs` and `outputs` must be the lowest addresses, with exposed provenance, of the
     /// [`Arrays`](fftx_core::layout::Arrays) that the program was made for. Nothing else may write to any of them, or
     /// read an output, meanwhile.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&self, inputs: &[usize], outputs: &[usize], workspaces: &Workspaces) -> Result<()> {
         if let Some(pass) = &self.only_task
             && let Some(workspace) = workspaces::own()

@@ -76,6 +76,13 @@ impl Core {
         arithmetic(radix, place, is_pruned) + Self::VISIT + (3.0 * spilled + 16.0) / radix as f64
     }
 
+    /// The cost of a pencil's direct sums, with `access` more for each vector of the output.
+    pub fn direct(self, length: usize, access: f64) -> f64 {
+        let half = length / 2 + 1;
+        let chunk = 7.0 * half as f64 + 2.0 * (2.0 * Self::VISIT + access);
+        8.0 * half as f64 + self.vectors(half) * chunk + 32.0
+    }
+
     /// The cost of transposing one complex vector.
     pub fn transpose(self) -> f64 {
         2.0 * f64::from(self.lanes.ilog2())

@@ -114,14 +114,22 @@ impl Chooser {
                 } else if !is_smooth && direction.kind != Kind::Walsh {
                     let child = self.chirp_convolution(transform, layouts, order);
                     self.by_pencils(node(Rule::Bluestein, vec![child]))
-                } else if to_real && self.target.is_simd() {
-                    let line = Line { input: line.output, output: line.input, ..line };
-                    let elements = [Element::Real, Element::Complex];
-                    let adjoint =
-                        transform.with_line(line, Direction::of(direction.kind.inverse()), elements);
-                    node(Rule::Adjoint, vec![self.cooley_tukey(&adjoint, [layouts[1], layouts[0]], order)])
                 } else {
-                    self.cooley_tukey(transform, layouts, order)
+                    let (cost, tree) = if to_real && self.target.is_simd() {
+                        let line = Line { input: line.output, output: line.input, ..line };
+                        let elements = [Element::Real, Element::Complex];
+                        let adjoint =
+                            transform.with_line(line, Direction::of(direction.kind.inverse()), elements);
+                        let (cost, tree) = self.cooley_tukey(&adjoint, [layouts[1], layouts[0]], order);
+                        (cost, node(Rule::Adjoint, vec![tree]))
+                    } else {
+                        self.cooley_tukey(transform, layouts, order)
+                    };
+                    if self.direct(transform, layouts[1]) < cost {
+                        node(Rule::Direct, Vec::new())
+                    } else {
+                        tree
+                    }
                 }
             }
         }
@@ -147,7 +155,32 @@ impl Chooser {
         }
     }
 
-    fn cooley_tukey(&mut self, problem: &Transform, layouts: [&Layout; 2], order: &[usize]) -> RuleTree {
+    /// The cost of [direct sums](crate::rules::direct) into `output`. It is infinite where they do not apply.
+    fn direct(&mut self, problem: &Transform, output: &Layout) -> f64 {
+        /// Longer sums round too often, and their roots leave the first cache.
+        const LONGEST: usize = 80;
+        let (axis, line, direction) = problem.line();
+        let applies = line.wrap == Wrap::Cyclic
+            && direction.kind != Kind::Walsh
+            && (3..=LONGEST).contains(&line.length);
+        let (Processor::Simd { registers, .. }, true) = (self.target.processor, applies) else {
+            return f64::INFINITY;
+        };
+        let batch = output.extents.iter().enumerate().filter(|&(other, _)| other != axis);
+        let pencils: f64 = batch.map(|(_, &extent)| extent as f64).product();
+        let access = if output.is_contiguous(axis) { 0.0 } else { simd::SCATTERED };
+        let weight = if problem.elements.contains(&Element::Real) { 0.65 } else { 1.0 };
+        let core = cost::Core { lanes: self.target.width(), registers };
+        self.perturbed(pencils * weight * core.direct(line.length, access))
+    }
+
+    /// The cheapest stages, and their cost.
+    fn cooley_tukey(
+        &mut self,
+        problem: &Transform,
+        layouts: [&Layout; 2],
+        order: &[usize],
+    ) -> (f64, RuleTree) {
         let axes = problem
             .axes
             .iter()
@@ -161,7 +194,7 @@ impl Chooser {
             .stages(&Task { axes, first: None, convolves: false, may_halve, layouts, order })
             .expect("a smooth length has radices");
         let stages = choice.stages.into_iter().map(|stage| stage.1).collect_vec();
-        self.by_pencils(cooley_tukey::tree(problem.clone(), &stages))
+        (choice.cost, self.by_pencils(cooley_tukey::tree(problem.clone(), &stages)))
     }
 
     /// On a CPU, puts the loops over a batch around all the stages of `tree`, if it has several.

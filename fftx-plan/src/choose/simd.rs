@@ -22,7 +22,7 @@ pub(super) struct Planner<'a> {
 const HALVED: f64 = 0.55;
 
 /// What a round costs more if it has to reach the lanes of an array one by one.
-const SCATTERED: f64 = 40.0;
+pub const SCATTERED: f64 = 40.0;
 
 /// The most bytes in the buffer of one stage.
 const LONG: usize = 12 << 20;

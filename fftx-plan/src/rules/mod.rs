@@ -4,6 +4,7 @@
 pub mod bluestein;
 pub mod convolution;
 pub mod cooley_tukey;
+pub mod direct;
 pub mod embed;
 mod frame;
 pub mod pointwise;
@@ -37,6 +38,8 @@ pub enum Rule {
     Adjoint,
     /// See [`cooley_tukey`].
     CooleyTukey(Stage),
+    /// See [`direct`].
+    Direct,
     /// See [`bluestein`].
     Bluestein,
     /// See [`embed`].
@@ -164,6 +167,7 @@ impl Expander {
             (Problem::Transform(problem), Rule::CooleyTukey(_)) => {
                 cooley_tukey::formula(self, problem, tree, [from, to])
             }
+            (Problem::Transform(problem), Rule::Direct) => direct::formula(self, problem, [from, to]),
             (Problem::Transform(problem), Rule::Bluestein) => {
                 bluestein::formula(self, problem, &tree.children[0], [from, to])
             }
@@ -171,12 +175,14 @@ impl Expander {
         }
     }
 
+    /// The indices of the pencils of `problem`, the slowest first.
+    fn batch(&self, problem: &Transform) -> Vec<Index> {
+        let others = self.order.iter().filter(|&&other| other != problem.line().0);
+        others.map(|&other| Index::position(other, problem.extents(other)[0])).collect()
+    }
+
     fn pencils(&mut self, problem: &Transform, pencil: &RuleTree, ends: [End; 2]) -> Formula {
-        let axis = problem.line().0;
-        let batch = self.order.iter().filter(|&&other| other != axis);
-        let batch: Vec<Index> =
-            batch.map(|&other| Index::position(other, problem.extents(other)[0])).collect();
-        let loops = self.outer_loops(&batch, self.is_pass);
+        let (axis, loops) = (problem.line().0, self.outer_loops(&self.batch(problem), self.is_pass));
         let outside = (std::mem::replace(&mut self.order, vec![axis]), std::mem::take(&mut self.is_pass));
         let body = self.expand(pencil, ends);
         (self.order, self.is_pass) = outside;

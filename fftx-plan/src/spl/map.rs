@@ -58,7 +58,7 @@ impl From<Affine> for Arm {
 }
 
 /// A relation between one index and some digits. A gather gives each value of the digits the sum over its arms. A
-/// scatter is the transpose, and its arms must reach each value of the whole index once.
+/// scatter is the transpose. Where it meets memory, its arms must reach each value of the whole index once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     /// The index before a gather.

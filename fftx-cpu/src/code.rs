@@ -19,8 +19,7 @@ impl Code {
     /// Translates `program`, which must be made for the route's processor, with vectors of any width that it has.
     pub fn generate(program: Verified, route: Route) -> Result<Self> {
         route.check()?;
-        let widest = route.processor().computing(program.target.precision);
-        let mut targets = std::iter::successors(Some(widest), |target| target.halved());
+        let mut targets = route.processor().computing(program.target.precision).widths();
         assert!(targets.any(|target| target == program.target), "the program is for another target");
         let (functions, owner): (_, Box<dyn Send + Sync>) = if route == Route::C {
             library::build(&program).map(|(functions, library)| (functions, Box::new(library) as _))?

@@ -61,12 +61,14 @@ impl Target {
         matches!(self.processor, Processor::Simd { registers: 32, .. })
     }
 
-    /// The same processor with vectors of half the width, if it has all its instructions for those too.
-    pub fn halved(self) -> Option<Self> {
-        let Processor::Simd { vector_bytes: wide @ 32.., registers: 32 } = self.processor else {
-            return None;
-        };
-        Some(Processor::Simd { vector_bytes: wide / 2, registers: 32 }.computing(self.precision))
+    /// This target, and then those with the narrower vectors for which its processor has all the same instructions.
+    pub fn widths(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |wider| match wider.processor {
+            Processor::Simd { vector_bytes: wide @ 32.., registers: 32 } => {
+                Some(Processor::Simd { vector_bytes: wide / 2, registers: 32 }.computing(wider.precision))
+            }
+            _ => None,
+        })
     }
 
     /// The reals in a cache line.

@@ -106,6 +106,29 @@ fn a_thin_box_is_not_padded_to_whole_vectors() {
 }
 
 #[test]
+fn a_short_transform_is_one_pass_through_no_scratch() {
+    for n in [16, 60, 64, 100, 128] {
+        let counts = explain(&Context::new(), &dft(GridBox::from_extents([n]))).unwrap().counts();
+        assert_eq!((counts.passes, counts.scratch_bytes), (1, 0), "{n}: {counts}");
+        assert!(n > 64 || counts.local_bytes == 0, "{n}: {counts}");
+    }
+}
+
+#[test]
+fn a_short_transform_fills_its_lanes() {
+    // The other routes have vectors of one width.
+    let context = Context::new().with_route(fftx::Route::Avx512);
+    for n in [16, 31, 64].into_iter().filter(|_| fftx::Route::Avx512.check().is_ok()) {
+        let counts = explain(&context, &dft(GridBox::from_extents([n])).single()).unwrap().counts();
+        let (flops, instructions) = if n == 31 { (4.0 * 31.0, 5.0) } else { (7.0 * (n as f64).log2(), 3.0) };
+        assert!(
+            counts.flops < flops * n as f64 && counts.instructions < instructions * n as f64,
+            "{n}: {counts}"
+        );
+    }
+}
+
+#[test]
 fn a_long_chain_reuses_its_scratch() {
     let grid = cube(0, 31);
     let step = || kernel::<3, f64, f64>(|k| 1.0 + k[2] as f64 / 1e3, grid, 1.0).unwrap();

@@ -56,7 +56,7 @@ fn execute<T: Copy + Default + Into<f64>>(code: Code, input: Vec<T>, len: usize)
     output.into_iter().map(Into::into).collect()
 }
 
-/// The results at `points`: from the evaluator of kernel IR, and then from each route.
+/// The results at `points`: from the evaluator of kernel IR, and then from each route at each width.
 pub fn run<const N: usize>(
     precision: Precision,
     points: &[[f64; N]],
@@ -65,8 +65,11 @@ pub fn run<const N: usize>(
     let len = points.len().next_multiple_of(16);
     let input: Vec<f64> = (0..N * len).map(|at| points[at % len % points.len()][at / len]).collect();
     let routes = Route::ALL.into_iter().filter(|route| route.check().is_ok()).map(Some);
-    let results = |route: Option<Route>| {
-        let target = route.map_or(Processor::AVX2, Route::processor).computing(precision);
+    let widths = |route: Option<Route>| {
+        let widest = route.map_or(Processor::AVX2, Route::processor).computing(precision);
+        widest.widths().map(move |target| (route, target))
+    };
+    let results = |(route, target): (Option<Route>, Target)| {
         let program = verify(program(target, len, &expression)).unwrap();
         let output = match route.map(|route| Code::generate(program.clone(), route).unwrap()) {
             Some(code) if precision == Precision::Double => execute(code, input.clone(), 2 * len),
@@ -80,5 +83,5 @@ pub fn run<const N: usize>(
         };
         (route, (0..points.len()).map(|at| [output[at], output[len + at]]).collect())
     };
-    [None].into_iter().chain(routes).map(results).collect()
+    [None].into_iter().chain(routes).flat_map(widths).map(results).collect()
 }

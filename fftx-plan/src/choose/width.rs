@@ -5,6 +5,8 @@ use crate::kernel::{Op, Program};
 
 /// A program that costs more than this has work enough for the widest vectors.
 const SHORT: f64 = 6000.0;
+/// If half the width costs this many times as much, the lanes are full and no narrower vector can gain.
+const FULL: f64 = 1.3;
 /// The cost of starting a pass.
 const PASS: f64 = 60.0;
 
@@ -29,12 +31,15 @@ impl Chooser {
     pub fn best_width<T>(mut self, make: impl Fn(&mut Self) -> T, program: impl Fn(&T) -> &Program) -> T {
         let mut best = make(&mut self);
         let mut least = cost(program(&best));
-        while let Some(target) = self.target.halved().filter(|_| least < SHORT) {
+        let is_short = least < SHORT;
+        for target in self.target.widths().skip(1).filter(|_| is_short) {
             self.target = target;
             let made = make(&mut self);
             let cost = self.perturbed(cost(program(&made)));
             if cost < least {
                 (best, least) = (made, cost);
+            } else if cost > FULL * least {
+                break;
             }
         }
         best

@@ -22,6 +22,9 @@ use std::fmt;
 use step::Applier;
 use tiles::Group;
 
+/// A step on up to this many points has no work for a second thread, and runs as one task.
+const SHORT: f64 = 2048.0;
+
 /// A sum over tiles of some steps in turn.
 #[derive(Debug)]
 pub struct Fused {
@@ -76,11 +79,15 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
 }
 
 fn fuse(network: &Network, group: &Group, applier: &mut Applier<'_>) -> Fused {
-    let extents = network.steps[group.steps[0]].problem.extents(1);
+    let problem = &network.steps[group.steps[0]].problem;
+    let extents = problem.extents(1);
     let tile =
         |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
     let tiles = group.tiles.iter().map(tile).collect_vec();
-    let is_pass = group.steps.len() == 1 && tiles.is_empty();
+    let points = |side: usize| problem.extents(side).iter().map(|&extent| extent as f64).product::<f64>();
+    let is_short =
+        applier.chooser.target().is_simd() && applier.chooser.perturbed(points(0).max(points(1))) <= SHORT;
+    let is_pass = group.steps.len() == 1 && tiles.is_empty() && !is_short;
     let applications =
         group.steps.iter().map(|&step| applier.apply(&network.steps[step], &tiles, is_pass)).collect();
     let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'b', 0, 0, 1));

@@ -121,6 +121,24 @@ fn cooley_tukey() {
 }
 
 #[test]
+fn direct_sums() {
+    let (grid, from, to) = (GridBox::from_extents([13]), GridBox::new([3], [10]), GridBox::new([5], [12]));
+    for processor in [TWO_LANES, Processor::AVX512] {
+        assert_identity_on(processor, "Direct", whole::<1, C, C>([Kind::Dft], [13]));
+        assert_identity_on(processor, "Direct", whole::<2, f64, C>([Kind::Identity, Kind::Idft], [2, 22]));
+        assert_identity_on(processor, "Direct", plan_dft::<1, C, C>([Kind::Idft], from, to, grid));
+        assert_identity_on(
+            processor,
+            "Direct",
+            plan_dft::<1, C, f64>([Kind::Idft], grid.half_spectrum(0), grid, grid),
+        );
+        assert_identity_on(processor, "Direct", whole::<1, f64, f64>([Kind::Dct4], [13]));
+    }
+    assert_never("Direct", whole::<1, f64, f64>([Kind::Walsh], [16]));
+    assert_never("Direct", whole::<1, C, C>([Kind::Dft], [96]));
+}
+
+#[test]
 fn bluestein() {
     assert_identity("Bluestein", whole::<1, C, C>([Kind::Dft], [67]));
     let (from, to) = (GridBox::new([3], [7]), GridBox::new([90], [95]));

@@ -109,6 +109,18 @@ fn scratch_is_reused_along_a_graph() {
 }
 
 #[test]
+fn a_stride_that_misses_the_support_reads_zeros() {
+    let (part, whole) = (GridBox::new([4, 0, 0], [5, 0, 0]), GridBox::from_extents([21, 1, 1]));
+    let every = |step: usize| extract_strided::<3, f64>(whole, whole, [step, 1, 1]).unwrap();
+    counts(|g| {
+        let padded = g.input::<f64>("x", part).apply(&zero_embed_box::<3, f64>(part, whole).unwrap());
+        let product = padded * g.input::<f64>("w", whole);
+        g.output("second", (product + 1.0).apply(&every(2)));
+        g.output("third", product.apply(&every(3)));
+    });
+}
+
+#[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();
     for (from, to, shift) in

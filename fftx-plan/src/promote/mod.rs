@@ -148,7 +148,8 @@ impl Promoter<'_> {
 
     /// The port through which a step reads `region` of the node `id`. There is none if all of it is zero.
     fn port(&self, mut id: NodeId, region: &[Run]) -> Option<Port> {
-        let mut region = region.to_vec();
+        // Only what may differ from zero was asked for, so an array that holds more may hold it with another step.
+        let mut region = region::clipped(region, &self.supports[id])?;
         while !self.arrays.contains_key(&id) {
             let is_port = matches!(
                 self.nodes.list[id].operation,
@@ -156,6 +157,7 @@ impl Promoter<'_> {
             );
             region = is_port.then(|| self.nodes.needs(id, 0, &region))??;
             id = self.nodes.list[id].operands[0];
+            region = region::clipped(&region, &self.supports[id])?;
         }
         let (array, held) = &self.arrays[&id];
         let region = region::clipped(&region, &region::hull(held))?;

@@ -126,7 +126,7 @@ impl Builder<'_> {
 
     fn access(&mut self, buffer: &Buffer, place: Place) -> Box<Access> {
         let buffer =
-            self.buffers.iter().position(|known| known.memory == buffer.memory).unwrap_or_else(|| {
+            self.buffers.iter().rposition(|known| known.memory == buffer.memory).unwrap_or_else(|| {
                 self.buffers.push(buffer.clone());
                 self.buffers.len() - 1
             });

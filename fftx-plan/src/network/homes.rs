@@ -130,6 +130,11 @@ pub fn homes(
     let output = |number: usize| {
         Home::given(&arrays.outputs[number], |part| Memory::Output(address(&arrays.outputs, number) + part))
     };
+    let mut touching = vec![[Vec::new(), Vec::new()]; network.arrays.len()];
+    for (group, side) in groups.iter().cartesian_product(0..2) {
+        let ports = group.steps.iter().flat_map(|&step| &network.steps[step].ports[side]);
+        ports.map(|port| port.array).unique().for_each(|array| touching[array][side].push(group));
+    }
     let home = |(at, array): (usize, &Array)| match array.role {
         Role::Input(number) => {
             // A block keeps its loads before its stores only where it knows that they meet.
@@ -143,19 +148,24 @@ pub fn homes(
         Role::Table(number) => Home::given(&Layout::dense(array.element, &array.extents), |_| {
             Memory::Table(Arc::new(Source::Data(number)))
         }),
-        Role::Between => scratch(network, groups, at, order, expander),
+        Role::Between => scratch(network, &touching[at], at, order, expander),
     };
     network.arrays.iter().enumerate().map(home).collect_vec()
 }
 
-fn scratch(network: &Network, groups: &[Group], at: usize, order: &[usize], expander: &mut Expander) -> Home {
+/// The home of the array `at`, which the groups `touching` read and write.
+fn scratch(
+    network: &Network,
+    touching: &[Vec<&Group>; 2],
+    at: usize,
+    order: &[usize],
+    expander: &mut Expander,
+) -> Home {
     let (Array { element, mut extents, .. }, target) = (network.arrays[at].clone(), expander.target());
     let steps = |group: &Group| group.steps.iter().map(|&step| &network.steps[step]).collect_vec();
-    let touching = |side: usize| {
-        groups.iter().filter(move |group| steps(group).iter().any(|step| step.touches(side, at)))
-    };
-    let reader = touching(0).next();
-    let owner = reader.filter(|group| group.owns(network, at));
+    let (reader, users) = (touching[0].first().copied(), || touching.iter().flatten().copied());
+    // If nothing outside one group needs the array, each thread holds only a tile of it.
+    let owner = reader.filter(|&group| users().all(|user| std::ptr::eq(user, group)));
     owner.iter().flat_map(|group| &group.tiles).for_each(|&(axis, size)| extents[axis] = size);
 
     let (mut axes, width) =
@@ -180,7 +190,7 @@ fn scratch(network: &Network, groups: &[Group], at: usize, order: &[usize], expa
             };
             !group.tiles.is_empty() && steps(group).iter().all(fits)
         };
-        strip = size.filter(|_| touching(0).chain(touching(1)).all(goes_by_strips));
+        strip = size.filter(|_| users().all(goes_by_strips));
         if strip.is_some() {
             let is_cut = |&mut axis: &mut usize| {
                 reader.iter().flat_map(|group| &group.tiles).any(|tile| tile.0 == axis)

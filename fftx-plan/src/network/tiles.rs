@@ -8,9 +8,10 @@
 //! plane, and puts pointwise work into the pass of the transforms beside it.
 
 use crate::choose::Chooser;
-use crate::problem::{Array, Network, Port, Role, Span, Step};
+use crate::problem::{Array, Network, Port, Span, Step};
 use crate::target::Target;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// Steps that run as one pass, or a single step, which may take several.
 #[derive(Clone, Debug)]
@@ -34,15 +35,6 @@ impl Group {
         };
         arrays(1).unique().filter(|&array| arrays(0).contains(&array)).collect()
     }
-
-    /// Whether nothing outside the group needs `array`, so that each thread holds only a tile of it.
-    pub fn owns(&self, network: &Network, array: usize) -> bool {
-        let mut users =
-            network.steps.iter().positions(|step| step.touches(0, array) || step.touches(1, array));
-        self.steps.len() > 1
-            && network.arrays[array].role == Role::Between
-            && users.all(|step| self.steps.contains(&step))
-    }
 }
 
 /// The bytes of a tile's inner arrays: what fits the first cache, what is worth cutting rows for, and the most.
@@ -58,11 +50,12 @@ const STEPS: usize = 96;
 /// The groups of `network`, in an order in which they can run. Arrays lie in memory in `order`.
 pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<Group> {
     let steps = &network.steps;
-    let feeds = |&(from, to): &(usize, usize)| {
-        steps[from].ports[1].iter().any(|port| steps[to].touches(0, port.array))
+    let writers = network.users(1);
+    let feeders = |step: &Step| {
+        step.ports[0].iter().flat_map(|port| &writers[port.array]).copied().sorted().dedup().collect_vec()
     };
-    let edges =
-        (0..steps.len()).flat_map(|to| (0..to).map(move |from| (from, to))).filter(feeds).collect_vec();
+    let (feeders, readers) = (steps.iter().map(feeders).collect_vec(), network.users(0));
+    let edges = (0..steps.len()).flat_map(|to| feeders[to].iter().map(move |&from| (from, to))).collect_vec();
     let mut groups = (0..steps.len()).map(Group::single).collect_vec();
     let mut homes = (0..steps.len()).collect_vec();
     let target = chooser.target();
@@ -81,17 +74,20 @@ pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<
                 continue;
             }
             // The steps that write the two parts of one array go together.
-            let twins = edges.iter().filter(|edge| {
-                edge.1 == to && steps[edge.0].ports[1][0].array == steps[from].ports[1][0].array
-            });
-            let members = twins.map(|edge| homes[edge.0]).chain([b]).unique().collect_vec();
+            let twins = &writers[steps[from].ports[1][0].array];
+            let twins = twins.iter().filter(|twin| feeders[to].contains(twin));
+            let members = twins.map(|&twin| homes[twin]).chain([b]).unique().collect_vec();
             let steps =
                 members.iter().flat_map(|&home| groups[home].steps.iter().copied()).sorted().collect();
             let Some(group) = tiled(Group { steps, tiles: Vec::new() }, network, order, target) else {
                 continue;
             };
             let is_slow = group.tiles.first().is_none_or(|tile| order[..=level].contains(&tile.0));
-            if is_slow && chooser.perturbed(1.0) < 2.0 && !is_bypassed(&members, &homes, &edges) {
+            let fed = |home: usize| {
+                let written = groups[home].steps.iter().flat_map(|&step| &network.steps[step].ports[1]);
+                written.flat_map(|port| &readers[port.array]).map(|&step| homes[step])
+            };
+            if is_slow && chooser.perturbed(1.0) < 2.0 && !is_bypassed(&members, b, fed) {
                 members.iter().for_each(|&home| groups[home].steps.clear());
                 group.steps.iter().for_each(|&step| homes[step] = b);
                 groups[b] = group;
@@ -102,11 +98,9 @@ pub fn groups(network: &Network, order: &[usize], chooser: &mut Chooser) -> Vec<
     let (mut sorted, mut is_placed) = (Vec::new(), vec![false; groups.len()]);
     let mut pending = homes.iter().rev().copied().collect_vec();
     while let Some(&home) = pending.last() {
-        let needs = edges
-            .iter()
-            .find(|&&(from, to)| homes[to] == home && homes[from] != home && !is_placed[homes[from]]);
-        match needs {
-            Some(&(from, _)) => pending.push(homes[from]),
+        let mut needs = groups[home].steps.iter().flat_map(|&step| &feeders[step]).map(|&from| homes[from]);
+        match needs.find(|&other| other != home && !is_placed[other]) {
+            Some(other) => pending.push(other),
             None => {
                 sorted.extend(pending.pop().filter(|&home| !std::mem::replace(&mut is_placed[home], true)))
             }
@@ -120,15 +114,21 @@ fn bytes(array: &Array, target: Target) -> f64 {
         * (array.element.parts() * target.precision.bytes()) as f64
 }
 
-/// Whether a path leaves the groups `members` and comes back, so that they cannot be one pass.
-fn is_bypassed(members: &[usize], homes: &[usize], edges: &[(usize, usize)]) -> bool {
-    let (mut is_reached, mut pending) = (vec![false; homes.len()], members.to_vec());
+/// Whether a path leaves the groups `members` and comes back, so that they cannot be one pass. All the others feed
+/// `last`, so none that starts there can. `fed` gives the groups that a group feeds.
+fn is_bypassed<Fed: Iterator<Item = usize>>(
+    members: &[usize],
+    last: usize,
+    fed: impl Fn(usize) -> Fed,
+) -> bool {
+    let mut pending = members.iter().copied().filter(|&home| home != last).collect_vec();
+    let mut reached = FxHashSet::default();
     while let Some(home) = pending.pop() {
-        for next in edges.iter().filter(|edge| homes[edge.0] == home).map(|edge| homes[edge.1]) {
+        for next in fed(home) {
             if members.contains(&next) && !members.contains(&home) {
                 return true;
             }
-            if !members.contains(&next) && !std::mem::replace(&mut is_reached[next], true) {
+            if !members.contains(&next) && reached.insert(next) {
                 pending.push(next);
             }
         }

@@ -154,6 +154,15 @@ impl Network {
         self.arrays.iter().position(|array| array.role == role)
     }
 
+    /// For each array, the steps that read (side 0) or write (side 1) it, in order and once for each port.
+    pub fn users(&self, side: usize) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.arrays.len()];
+        for (number, step) in self.steps.iter().enumerate() {
+            step.ports[side].iter().for_each(|port| users[port.array].push(number));
+        }
+        users
+    }
+
     /// Dense row-major inputs and outputs.
     pub fn dense(&self) -> Arrays {
         let layouts = |is_wanted: fn(Role) -> bool| {

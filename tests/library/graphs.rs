@@ -120,6 +120,27 @@ fn a_stride_that_misses_the_support_reads_zeros() {
     });
 }
 
+/// What `body` makes of eight values `x` in single precision agrees with double precision.
+fn assert_single(x: f32, body: impl for<'g> Fn(&'g GraphBuilder<1>, Value<'g, 1>) -> Value<'g, 1>) {
+    let line = GridBox::from_extents([8]);
+    let graph = build(|g| g.output("y", body(g, g.input::<f64>("x", line)))).unwrap();
+    let double = Plan::<1, f64, f64>::from_graph(graph).unwrap();
+    let wanted = apply(&Context::new(), &double, &tabulate(line, |_| x.into()))[[0]];
+    let found = apply(&Context::new(), &double.single(), &tabulate(line, |_| x))[[0]];
+    assert!((f64::from(found) / wanted - 1.0).abs() < 1e-6, "{found:e} is not {wanted:e}");
+}
+
+#[test]
+fn a_product_beside_a_transform_keeps_its_brackets() {
+    let line = GridBox::from_extents([8]);
+    let cosine = plan_dft::<1, f64, f64>([Kind::Dct2], line, line, line).unwrap();
+    assert_single(1e20, |g, x| x.apply(&cosine) * (g.table(line, |_| 1e20) * g.table(line, |_| 1e-20)));
+    assert_single(1e20, |g, x| {
+        let large = g.table(line, |_| 1e20);
+        large * (x.apply(&cosine) * g.table(line, |_| 1e-20))
+    });
+}
+
 #[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();

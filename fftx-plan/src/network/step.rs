@@ -34,6 +34,15 @@ fn narrow(problem: Problem, &(index, size): &(Index, usize)) -> Problem {
     problem.narrowed(index.var.axis(), size)
 }
 
+/// `weight`, with the view that `read` gives for each of its ports.
+fn factor(weight: &Weight, read: &impl Fn(usize) -> View) -> Factor {
+    match weight {
+        Weight::Port(number) => Factor::Values(read(*number)),
+        Weight::Constant(bits) => Factor::Constant(bits.map(f64::from_bits)),
+        Weight::Product(pair) => Factor::Product(pair.each_ref().map(|weight| factor(weight, read)).into()),
+    }
+}
+
 impl Applier<'_> {
     /// `step` on one of `tiles`, each of which has an index and a size.
     pub fn apply(&mut self, step: &Step, tiles: &[(Index, usize)], is_pass: bool) -> Application {
@@ -63,11 +72,9 @@ impl Applier<'_> {
                 indices.push(field);
                 return (View::stacked(step.ports[side].iter().map(view).collect(), field), indices);
             }
-            let factor = |weight: &Weight| match *weight {
-                Weight::Port(number) => Factor::Values(view(&step.ports[0][number])),
-                Weight::Constant(bits) => Factor::Constant(bits.map(f64::from_bits)),
-            };
-            (view(&step.ports[side][0]).weighted(step.weights[side].iter().map(factor).collect()), indices)
+            let read = |number: usize| view(&step.ports[0][number]);
+            let factors = step.weights[side].iter().map(|weight| factor(weight, &read));
+            (view(&step.ports[side][0]).weighted(factors.collect()), indices)
         });
         Application { tree, kernel: step.kernel, formula, ends }
     }

@@ -6,7 +6,7 @@
 //!
 //! It then costs no visit to memory, on any processor.
 
-use crate::problem::{Network, Pointwise, Port, Problem, Role, Span, Step, Term, Weight};
+use crate::problem::{Expression, Network, Pointwise, Port, Problem, Role, Span, Step, Term, Weight};
 use fftx_core::function::Function;
 use itertools::Itertools;
 
@@ -17,10 +17,9 @@ const MOST: usize = 5;
 pub fn absorb(network: &mut Network) {
     let mut at = 0;
     while at < network.steps.len() {
-        let factors = factors(&network.steps[at].problem);
-        match factors
-            .and_then(|factors| [1, 0].into_iter().find_map(|side| joined(network, at, &factors, side)))
-        {
+        let splits = product(&network.steps[at].problem).as_ref().map(splits).unwrap_or_default();
+        let mut choices = [1, 0].into_iter().cartesian_product(&splits);
+        match choices.find_map(|(side, split)| joined(network, at, split, side)) {
             // A weight may be made after the transform, so the later of the two places is the safe one.
             Some((other, step)) => {
                 network.steps[at.max(other)] = step;
@@ -31,64 +30,87 @@ pub fn absorb(network: &mut Network) {
     }
 }
 
-/// The factors of a problem that is one product.
-fn factors(problem: &Problem) -> Option<Vec<Weight>> {
-    let Problem::Pointwise(Pointwise { expression, .. }) = problem else { return None };
-    let (mut pending, mut factors) = (vec![*expression.results.iter().exactly_one().ok()?], Vec::new());
-    while let Some(at) = pending.pop() {
+/// The result of a problem that is one product of a few factors.
+fn product(problem: &Problem) -> Option<Weight> {
+    fn tree(expression: &Expression, at: usize, products: &mut usize) -> Option<Weight> {
         match &expression.terms[at].0 {
-            _ if factors.len() > MOST || pending.len() > MOST => return None,
-            Term::Operand(number) => factors.push(Weight::Port(*number)),
-            Term::Constant(bits) => factors.push(Weight::Constant(*bits)),
-            Term::Function(Function::Multiply, operands) => pending.extend(operands.iter().rev()),
-            Term::Function(..) => return None,
+            Term::Operand(number) => Some(Weight::Port(*number)),
+            Term::Constant(bits) => Some(Weight::Constant(*bits)),
+            Term::Function(Function::Multiply, operands) => {
+                *products = products.checked_sub(1)?;
+                let [a, b] = [0, 1].map(|side| tree(expression, operands[side], products));
+                Some(Weight::Product([a?, b?].into()))
+            }
+            Term::Function(..) => None,
         }
     }
-    (factors.len() > 1).then_some(factors)
+    let Problem::Pointwise(Pointwise { expression, .. }) = problem else { return None };
+    let product = tree(expression, *expression.results.iter().exactly_one().ok()?, &mut { MOST });
+    product.filter(|product| matches!(product, Weight::Product(_)))
+}
+
+/// The number of a port, and what its values are multiplied by in turn.
+type Split = (usize, Vec<Weight>);
+
+/// `product` as seen from each of its ports. The brackets are kept, since others might overflow.
+fn splits(product: &Weight) -> Vec<Split> {
+    match product {
+        Weight::Port(number) => vec![(*number, Vec::new())],
+        Weight::Constant(_) => Vec::new(),
+        Weight::Product(pair) => {
+            let within = |side: usize| {
+                let mut splits = splits(&pair[side]);
+                splits.iter_mut().for_each(|(_, weights)| weights.push(pair[1 - side].clone()));
+                splits
+            };
+            (0..2).flat_map(within).collect()
+        }
+    }
+}
+
+/// `weight`, whose ports are among `from`, with copies of them at the end of `to`.
+fn moved(weight: &Weight, from: &[Port], to: &mut Vec<Port>) -> Weight {
+    match weight {
+        Weight::Port(number) => {
+            to.push(from[*number].clone());
+            Weight::Port(to.len() - 1)
+        }
+        Weight::Constant(bits) => Weight::Constant(*bits),
+        Weight::Product(pair) => {
+            Weight::Product(pair.each_ref().map(|weight| moved(weight, from, to)).into())
+        }
+    }
 }
 
 /// The step that has the product `at` on its input (side 0) or output (side 1), and the number of that step.
-fn joined(network: &Network, at: usize, factors: &[Weight], side: usize) -> Option<(usize, Step)> {
+fn joined(network: &Network, at: usize, (main, weights): &Split, side: usize) -> Option<(usize, Step)> {
     let product = &network.steps[at];
-    let (result, extents) = (&product.ports[1][0], product.problem.extents(1));
-    let port = |factor: &Weight| {
-        if let Weight::Port(number) = *factor { Some(&product.ports[0][number]) } else { None }
-    };
-    // The order of the factors is kept, since another might overflow. So the transform's is one of the first two.
-    (0..2).find_map(|main| {
-        let values = port(&factors[main]).filter(|port| {
-            let is_full = |(span, &extent): (&Span, &usize)| {
-                span.window == Span::whole(extent).window && span.step != 0
-            };
-            port.spans.iter().zip(&extents).all(is_full)
-                && network.arrays[port.array].element == network.arrays[result.array].element
-        })?;
-        let (shared, own) = if side == 1 { (values, result) } else { (result, values) };
-        let whole = Port::whole(shared.array, &network.arrays[shared.array].extents);
-        let uses = network.steps.iter().enumerate().flat_map(|(number, step)| {
-            step.ports
-                .iter()
-                .flatten()
-                .filter(|port| port.array == shared.array)
-                .map(move |port| (number, port))
-        });
-        let [a, b] = uses.collect_array()?;
-        let other = if a.0 == at { b.0 } else { a.0 };
-        let mut step = network.steps[other].clone();
-        let is_used_once =
-            side == 0 || factors.iter().filter(|&factor| port(factor) == Some(values)).count() == 1;
-        let fits = network.arrays[shared.array].role == Role::Between
-            && (a.1, b.1, &step.ports[side][0]) == (&whole, &whole, &whole)
-            && !matches!(step.problem, Problem::Pointwise(_))
-            && step.weights[side].is_empty();
-        if !(fits && is_used_once) {
-            return None;
-        }
-        step.ports[side][0] = own.clone();
-        for (_, factor) in factors.iter().enumerate().filter(|factor| factor.0 != main) {
-            step.ports[0].extend(port(factor).cloned());
-            step.weights[side].push(port(factor).map_or(*factor, |_| Weight::Port(step.ports[0].len() - 1)));
-        }
-        Some((other, step))
-    })
+    let (values, result) = (&product.ports[0][*main], &product.ports[1][0]);
+    let is_full =
+        |(span, extent): (&Span, usize)| span.window == Span::whole(extent).window && span.step != 0;
+    let (shared, own) = if side == 1 { (values, result) } else { (result, values) };
+    if !values.spans.iter().zip(product.problem.extents(1)).all(is_full)
+        || network.arrays[values.array].element != network.arrays[result.array].element
+        || network.arrays[shared.array].role != Role::Between
+    {
+        return None;
+    }
+    let whole = Port::whole(shared.array, &network.arrays[shared.array].extents);
+    let uses = network.steps.iter().enumerate().flat_map(|(number, step)| {
+        step.ports.iter().flatten().filter(|port| port.array == shared.array).map(move |port| (number, port))
+    });
+    let [a, b] = uses.collect_array()?;
+    let other = if a.0 == at { b.0 } else { a.0 };
+    let mut step = network.steps[other].clone();
+    if (a.1, b.1, &step.ports[side][0]) != (&whole, &whole, &whole)
+        || matches!(step.problem, Problem::Pointwise(_))
+        || !step.weights[side].is_empty()
+    {
+        return None;
+    }
+    step.ports[side][0] = own.clone();
+    step.weights[side] =
+        weights.iter().map(|weight| moved(weight, &product.ports[0], &mut step.ports[0])).collect();
+    // The array between the two is gone, so it cannot also be a weight.
+    (!step.touches(0, shared.array)).then_some((other, step))
 }

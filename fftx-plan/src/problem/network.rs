@@ -71,12 +71,14 @@ impl Port {
 }
 
 /// A factor on the input or the output of a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Weight {
     /// The values at the port with this number, among those that the step reads.
     Port(usize),
     /// The bits of a real and an imaginary part.
     Constant([u64; 2]),
+    /// The product of two others.
+    Product(Box<[Weight; 2]>),
 }
 
 /// A nonterminal at its place in a program.

@@ -43,12 +43,20 @@ fn part<'a>(piece: &'a Piece, place: &Place, at: usize) -> Option<(&'a Buffer, P
 
 fn weighted<M: Machine>(machine: &mut M, scope: &Scope, piece: &Piece, value: Pair<M>) -> Pair<M> {
     piece.weights.iter().fold(value, |value, weight| {
-        let weight = match weight {
-            Factor::Constant(parts) => parts.map(|part| machine.constant(part)),
-            Factor::Values(view) => read(machine, scope, view),
-        };
+        let weight = factor(machine, scope, weight);
         machine.product(value, weight)
     })
+}
+
+fn factor<M: Machine>(machine: &mut M, scope: &Scope, weight: &Factor) -> Pair<M> {
+    match weight {
+        Factor::Constant(parts) => parts.map(|part| machine.constant(part)),
+        Factor::Values(view) => read(machine, scope, view),
+        Factor::Product(pair) => {
+            let [a, b] = pair.each_ref().map(|weight| factor(machine, scope, weight));
+            machine.product(a, b)
+        }
+    }
 }
 
 fn read<M: Machine>(machine: &mut M, scope: &Scope, view: &View) -> Pair<M> {

@@ -144,19 +144,38 @@ pub enum Factor {
     Constant([f64; 2]),
     /// Values by the same indices.
     Values(View),
+    /// The product of two others.
+    Product(Box<[Factor; 2]>),
+}
+
+impl Factor {
+    /// The factor with `change` applied to its views.
+    fn changed(&self, change: &impl Fn(&View) -> View) -> Self {
+        match self {
+            Self::Constant(parts) => Self::Constant(*parts),
+            Self::Values(view) => Self::Values(change(view)),
+            Self::Product(pair) => Self::Product(pair.each_ref().map(|factor| factor.changed(change)).into()),
+        }
+    }
+}
+
+impl fmt::Display for Factor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Constant([re, im]) => write!(f, "({re}, {im})"),
+            Self::Values(view) => f.write_str(&view.memories()),
+            Self::Product(pair) => write!(f, "({} × {})", pair[0], pair[1]),
+        }
+    }
 }
 
 impl Piece {
     /// The piece, at `place` and with `change` applied to the views of its weights.
     fn moved(&self, place: Place, change: impl Fn(&View) -> View) -> Self {
-        let weight = |weight: &Factor| match weight {
-            Factor::Values(view) => Factor::Values(change(view)),
-            constant => constant.clone(),
-        };
         Self {
             place,
             parts: self.parts.clone(),
-            weights: self.weights.iter().map(weight).collect(),
+            weights: self.weights.iter().map(|weight| weight.changed(&change)).collect(),
             turn: self.turn,
         }
     }
@@ -267,10 +286,7 @@ impl fmt::Display for View {
                 [Some(re), None] => re,
                 parts => format!("({})", parts.map(|part| part.unwrap_or("0".into())).join(", ")),
             };
-            value.extend(weights.iter().map(|weight| match weight {
-                Factor::Constant([re, im]) => format!(" × ({re}, {im})"),
-                Factor::Values(view) => format!(" × {}", view.memories()),
-            }));
+            value.extend(weights.iter().map(|weight| format!(" × {weight}")));
             let guards = place.guards.iter().map(|guard| format!("{guard} ≥ 0")).join(", ");
             format!("{value}{}{guards}", if guards.is_empty() { "" } else { " if " })
         });

@@ -142,6 +142,18 @@ fn a_product_beside_a_transform_keeps_its_brackets() {
 }
 
 #[test]
+fn factors_and_divisors_may_lie_outside_single_precision() {
+    let line = GridBox::from_extents([8]);
+    for (x, c) in [(1e30, 1e-50), (1e-30, 1e50), (1e30, 1.234567e-43), (1e-36, 1e73)] {
+        assert_single(x, |_, x| x * c);
+        assert_single(x, |_, x| x / c.recip());
+        assert_single(x, |g, x| x / g.table(line, |_| c.recip()));
+        assert_single(x.recip(), |_, x| c / x);
+        assert_single(x, |g, x| x * (g.table(line, |_| c) / c));
+    }
+}
+
+#[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();
     for (from, to, shift) in

@@ -30,7 +30,7 @@ pub struct Nodes {
 
 /// A table of up to this many reals is known by its values, and a larger one by its address.
 const SMALL_TABLE: usize = 1 << 14;
-/// In single precision, a table whose largest value is further than this from 1, in powers of two, is scaled.
+/// In single precision, a constant or a table whose largest value is further than this from 1, in powers of two, is scaled.
 const SINGLE_RANGE: f64 = 90.0;
 
 #[derive(Default)]
@@ -50,7 +50,9 @@ pub fn simplify(graph: &Graph) -> Result<Nodes> {
         ids.push(match &node.operation {
             Operation::Resample(shift) => simplifier.resample(node.operands[0], shift, &node.field)?,
             Operation::Dft { .. } => simplifier.transform(node)?,
-            Operation::Function(Function::Multiply) if graph.precision() == Precision::Single => {
+            Operation::Function(Function::Multiply | Function::Divide)
+                if graph.precision() == Precision::Single =>
+            {
                 simplifier.single_product(node)?
             }
             _ => simplifier.push(node),
@@ -128,24 +130,42 @@ impl Simplifier {
         })
     }
 
-    /// x·table → (x·(table/s))·s, if single precision could not hold the table.
-    fn single_product(&mut self, node: Node) -> Result<NodeId> {
-        let extreme = (0..2).find_map(|side| match &self.nodes.list[node.operands[side]].operation {
-            Operation::Table(table) if table.values.iter().any(|&value| value != 0.0) => {
-                let size = scale(&table.values);
-                (size.log2().abs() > SINGLE_RANGE).then(|| (side, table.clone(), size))
-            }
-            _ => None,
+    /// x·c → (x·(c/s))·s, and the like for a quotient, if single precision could not hold the constants c.
+    fn single_product(&mut self, mut node: Node) -> Result<NodeId> {
+        let extreme = (0..2).find_map(|side| {
+            let values: &[f64] = match &self.nodes.list[node.operands[side]].operation {
+                Operation::Table(table) => &table.values,
+                Operation::Constant(value) => &[value.re, value.im],
+                _ => return None,
+            };
+            let size = scale(values);
+            (values.iter().any(|&value| value != 0.0) && size.log2().abs() > SINGLE_RANGE)
+                .then_some((side, size))
         });
-        let Some((side, Table { field, values }, size)) = extreme else { return Ok(self.push(node)) };
-        let mut values = Reals::copy_of("the symbol", &values)?;
-        values.iter_mut().for_each(|value| *value /= size);
-        let point = Domain::at(&field.domain.lo, &vec![1; field.domain.rank()]);
-        let size =
-            self.table(Table::new("scale", point, Element::Real, Reals::copy_of("a table", &[size])?)?);
-        let table = self.table(Table { field, values: Arc::new(values) });
-        let product = self.multiply([node.operands[1 - side], table], node.field.clone());
-        Ok(self.multiply([product, size], node.field))
+        let Some((side, size)) = extreme else { return Ok(self.push(node)) };
+        let is_divisor = side == 1 && matches!(node.operation, Operation::Function(Function::Divide));
+        let factor = if is_divisor { size.recip() } else { size };
+        let mut operand = self.nodes.list[node.operands[side]].clone();
+        let point = Domain::at(&operand.field.domain.lo, &vec![1; operand.field.domain.rank()]);
+        // The size of a table is data too, so that another table needs no other code.
+        let factor = match &mut operand.operation {
+            Operation::Table(table) => {
+                let mut values = Reals::copy_of("the symbol", &table.values)?;
+                values.iter_mut().for_each(|value| *value /= size);
+                table.values = Arc::new(values);
+                self.table(Table::new("scale", point, Element::Real, Reals::copy_of("a table", &[factor])?)?)
+            }
+            Operation::Constant(value) => {
+                *value /= size;
+                let field = Field { domain: point, element: Element::Real };
+                self.push(Node { operation: Operation::Constant(factor.into()), operands: Vec::new(), field })
+            }
+            other => unreachable!("{other} is not constant"),
+        };
+        node.operands[side] = self.push(operand);
+        let field = node.field.clone();
+        let product = self.single_product(node)?;
+        Ok(self.multiply([product, factor], field))
     }
 
     /// `x` times `factor(coordinate)` along `axis`.

@@ -68,10 +68,7 @@ impl Nodes {
         if let Some(reason) = self.obstacle(chain, boxes) {
             return Ok(Err(reason));
         }
-        let (mut known, domain) = (FxHashMap::default(), &self.list[chain.spectrum].field.domain);
-        let factors: Vec<Table> =
-            chain.factors.iter().map(|&id| self.tabulate(id, &mut known)).try_collect()?;
-        drop(known);
+        let (factors, domain) = (self.tabulate(&chain.factors)?, &self.list[chain.spectrum].field.domain);
         let mut symbol = factors[0].clone();
         for factor in &factors[1..] {
             let field = Field { domain: domain.clone(), element: Element::Complex };
@@ -119,21 +116,32 @@ impl Nodes {
             .then(|| "little is pruned, and the symbol is cheaper to compute than to store".into())
     }
 
-    /// The values of a constant node.
-    fn tabulate(&self, id: NodeId, known: &mut FxHashMap<NodeId, Table>) -> Result<Table> {
-        for id in self.inlined(&[id], |id| known.contains_key(&id)) {
+    /// The values of the constant nodes `roots`. Those that lead to them are kept only until their last use.
+    fn tabulate(&self, roots: &[NodeId]) -> Result<Vec<Table>> {
+        let (nodes, mut known) = (self.inlined(roots, |_| false), FxHashMap::<NodeId, Table>::default());
+        let mut uses = nodes.iter().flat_map(|&id| &self.list[id].operands).chain(roots).counts();
+        for id in nodes {
             let Node { operation, operands, field } = &self.list[id];
             let table = match operation {
                 Operation::Table(table) => table.clone(),
-                Operation::Constant(value) => fill(field, |_| *value)?,
+                Operation::Constant(value) => {
+                    let values = Reals::copy_of("a table", &[value.re, value.im][..field.element.parts()])?;
+                    Table { field: field.clone(), values: values.into() }
+                }
                 Operation::Function(function) => {
                     apply(*function, &operands.iter().map(|id| &known[id]).collect_vec(), field)?
                 }
                 _ => unreachable!("{operation} is not constant"),
             };
             known.insert(id, table);
+            for operand in operands {
+                uses.entry(operand).and_modify(|left| *left -= 1);
+                if uses[operand] == 0 {
+                    known.remove(operand);
+                }
+            }
         }
-        Ok(known[&id].clone())
+        Ok(roots.iter().map(|id| known[id].clone()).collect())
     }
 
     /// The kernel of `symbol`: the inverse transform of `chain` takes it to real space, whatever its box and kinds.
@@ -159,32 +167,28 @@ impl Nodes {
     }
 }
 
-/// The table whose value at each row-major position is `value(position)`.
-fn fill(field: &Field, mut value: impl FnMut(usize) -> Complex64) -> Result<Table> {
-    let parts = field.element.parts();
-    let mut values = Reals::zeros("the symbol", field.domain.size() * parts)?;
-    for (at, slot) in values.chunks_exact_mut(parts).enumerate() {
-        let value = value(at);
-        slot.copy_from_slice(&[value.re, value.im][..parts]);
+/// `function` of `operands`, row by row. One that has a single point on an axis has that value all along it.
+fn apply(function: Function, operands: &[&Table], field: &Field) -> Result<Table> {
+    let (domain, parts, last) = (&field.domain, field.element.parts(), field.domain.rank() - 1);
+    let mut values = Reals::zeros("the symbol", domain.size() * parts)?;
+    let mut x = vec![Complex64::ZERO; operands.len()];
+    for (number, row) in values.chunks_exact_mut(domain.extent(last) * parts).enumerate() {
+        let first = domain.point(number * domain.extent(last));
+        let rows = operands.iter().map(|Table { field: own, values }| {
+            let start = (0..=last).fold(0, |at, axis| {
+                let extent = own.domain.extent(axis);
+                at * extent + (extent - 1).min((first[axis] - domain.lo[axis]) as usize)
+            });
+            (own.element, &values[start * own.element.parts()..], usize::from(own.domain.extent(last) > 1))
+        });
+        let rows = rows.collect_vec();
+        for (at, slot) in row.chunks_exact_mut(parts).enumerate() {
+            for (x, (element, values, step)) in x.iter_mut().zip(&rows) {
+                *x = element.read(values, at * step);
+            }
+            let value = function.apply(&x);
+            slot.iter_mut().zip([value.re, value.im]).for_each(|(slot, part)| *slot = part);
+        }
     }
     Ok(Table { field: field.clone(), values: values.into() })
-}
-
-fn apply(function: Function, operands: &[&Table], field: &Field) -> Result<Table> {
-    let extents = field.domain.extents();
-    let own = operands.iter().map(|table| table.field.domain.extents()).collect_vec();
-    let (mut point, mut x) = (vec![0; extents.len()], vec![Complex64::ZERO; operands.len()]);
-    fill(field, |_| {
-        for ((x, table), own) in x.iter_mut().zip(operands).zip(&own) {
-            let at = point.iter().zip(own).fold(0, |at, (&i, &extent)| at * extent + (extent - 1).min(i));
-            *x = table.field.element.read(&table.values, at);
-        }
-        for (i, &extent) in point.iter_mut().zip(&extents).rev() {
-            *i = if *i + 1 == extent { 0 } else { *i + 1 };
-            if *i > 0 {
-                break;
-            }
-        }
-        function.apply(&x)
-    })
 }

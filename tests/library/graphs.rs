@@ -154,6 +154,24 @@ fn factors_and_divisors_may_lie_outside_single_precision() {
 }
 
 #[test]
+fn the_components_of_a_field_share_one_symbol() {
+    let (part, whole) = (cube(0, 5), cube(0, 11));
+    let green = |d: Point<3>| C::from(1.0 / (9.0 + d[0] as f64 + (d[1] * d[2]).abs() as f64));
+    let declared = convolve(&Stencil::sampled([Parity::None; 3], green), part, part).unwrap();
+    let forward = plan_dft::<3, C, C>([Kind::Dft; 3], part, whole, whole).unwrap();
+    let back = plan_dft::<3, C, C>([Kind::Idft; 3], whole, part, whole).unwrap();
+    let promoted =
+        forward.then(kernel(green, whole, normalization(whole)).unwrap()).unwrap().then(back).unwrap();
+    for plan in [declared, promoted] {
+        let table_bytes = |names: &[&str]| {
+            counts(|g| names.iter().for_each(|name| g.output(name, g.input::<C>(name, part).apply(&plan))))
+                .table_bytes
+        };
+        assert_eq!(table_bytes(&["x", "y", "z"]), table_bytes(&["x"]));
+    }
+}
+
+#[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();
     for (from, to, shift) in

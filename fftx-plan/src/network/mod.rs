@@ -71,7 +71,7 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);
-    let mut applier = Applier { homes, order, chooser, expander };
+    let mut applier = Applier { homes, order, chooser, expander, embeddings: Default::default() };
     groups.iter().map(|group| fuse(&network, group, &mut applier)).collect()
 }
 

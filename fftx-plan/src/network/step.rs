@@ -8,6 +8,7 @@ use crate::rules::{Expander, RuleTree, pointwise};
 use crate::spl::view::{Factor, View};
 use crate::spl::{Formula, Tag};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 /// One step as a formula between two views.
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub(super) struct Applier<'a> {
     pub order: Vec<usize>,
     pub chooser: &'a mut Chooser,
     pub expander: Expander,
+    /// For each kernel, its convolution at the lengths that its first step chose. A symbol has only one set of them.
+    pub embeddings: FxHashMap<usize, Problem>,
 }
 
 fn narrow(problem: Problem, &(index, size): &(Index, usize)) -> Problem {
@@ -54,12 +57,15 @@ impl Applier<'_> {
         let strips = step.ports.iter().flatten().filter_map(|port| self.homes[port.array].strips());
         let strips = strips.unique().map(strip).collect_vec();
         let problem = strips.iter().fold(problem, narrow);
+        let open = step.kernel.filter(|_| matches!(problem, Problem::Toeplitz(_)));
+        let problem = open.and_then(|kernel| self.embeddings.get(&kernel).cloned()).unwrap_or(problem);
 
         let layouts = [0, 1].map(|side| {
             let port = step.ports[side].first().unwrap_or(&step.ports[1][0]);
             self.homes[port.array].layout(port, &problem.extents(side))
         });
         let tree = self.chooser.tree(&problem, layouts.each_ref(), &self.order);
+        self.embeddings.extend(step.kernel.map(|kernel| (kernel, tree.embedded().clone())));
         let loops = strips.iter().map(|strip| (strip.0, Tag::Serial)).collect_vec();
         let formula = Formula::sums(&loops, self.expander.formula(&tree, layouts, step.kernel, is_pass));
         let ends = [0, 1].map(|side| {

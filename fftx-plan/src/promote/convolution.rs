@@ -4,7 +4,7 @@
 //! IDFT · Diag(symbol) · DFT → IOPrunedMDRConv, whose kernel is IDFT(symbol)
 //! ```
 
-use super::simplify::Nodes;
+use super::simplify::{Identity, Nodes, identity};
 use super::transform;
 use crate::symbol::kernel::Kernel;
 use crate::symbol::real_space;
@@ -28,7 +28,16 @@ pub struct Chain {
     factors: Vec<NodeId>,
 }
 
+/// What a kernel is made from: an operation, the factors of its symbol if it has one, and the box of their values.
+pub type Recipe = (Identity, Vec<NodeId>, Domain);
+
 impl Nodes {
+    /// The recipe of the kernel of `chain`.
+    pub fn recipe(&self, chain: &Chain) -> Recipe {
+        let spectrum = self.list[chain.spectrum].field.domain.clone();
+        (identity(&self.list[chain.inverse].operation), chain.factors.clone(), spectrum)
+    }
+
     /// The chain that ends at `inverse`. `users` counts the uses of each node, and `is_constant` marks those that
     /// are pointwise functions of tables.
     pub fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
@@ -63,11 +72,8 @@ impl Nodes {
         })
     }
 
-    /// The symbol of `chain`, or why it is better left as it is. Its input and output are pruned to `boxes`.
-    pub fn symbol(&self, chain: &Chain, boxes: [&Domain; 2]) -> Result<std::result::Result<Table, String>> {
-        if let Some(reason) = self.obstacle(chain, boxes) {
-            return Ok(Err(reason));
-        }
+    /// The symbol of `chain`, or why its values make it better left as it is.
+    pub fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
         let (factors, domain) = (self.tabulate(&chain.factors)?, &self.list[chain.spectrum].field.domain);
         let mut symbol = factors[0].clone();
         for factor in &factors[1..] {
@@ -87,7 +93,8 @@ impl Nodes {
         })
     }
 
-    fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
+    /// Why `chain`, whose input and output are pruned to `boxes`, is better left as it is whatever its symbol.
+    pub fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
         let (
             Operation::Dft { kinds, transform, .. },
             Operation::Dft { kinds: back_kinds, transform: back, .. },

@@ -20,7 +20,7 @@ use crate::problem::{
 };
 use crate::symbol::kernel::Kernel;
 use crate::table::{Data, Engine};
-use convolution::Chain;
+use convolution::{Chain, Recipe};
 use fftx_core::Result;
 use fftx_core::element::Element;
 use fftx_core::geometry::Domain;
@@ -30,7 +30,8 @@ use fftx_core::stencil::Parity;
 use itertools::Itertools;
 use region::{Region, Run};
 use rustc_hash::FxHashMap;
-use simplify::Nodes;
+use simplify::{Nodes, identity};
+use std::collections::hash_map::Entry;
 
 /// A graph as nonterminals.
 #[derive(Debug, Default)]
@@ -50,6 +51,8 @@ struct Promoter<'a> {
     regions: Vec<Option<Region>>,
     /// For each transform that has become the end of a convolution, its chain and its symbol.
     convolutions: FxHashMap<NodeId, (Chain, Table)>,
+    /// For each kernel and the ends that it lies between: its problem, and its number among the data.
+    kernels: FxHashMap<(Recipe, [Field; 2]), (Problem, usize)>,
     /// For each node that has an array: its number, and the points that it holds.
     arrays: FxHashMap<NodeId, (usize, Region)>,
     promoted: Promoted,
@@ -61,8 +64,8 @@ pub fn promote(graph: &Graph, engine: &dyn Engine) -> Result<Promoted> {
     let nodes = simplify::simplify(graph)?;
     let supports = nodes.supports();
     let regions = nodes.regions(&supports);
-    let (convolutions, arrays, promoted) = Default::default();
-    let mut promoter = Promoter { nodes, engine, supports, regions, convolutions, arrays, promoted };
+    let (convolutions, kernels, arrays, promoted) = Default::default();
+    let mut promoter = Promoter { nodes, engine, supports, regions, convolutions, kernels, arrays, promoted };
     promoter.find_convolutions()?;
     let inputs = promoter.nodes.list.iter().positions(|node| matches!(node.operation, Operation::Input(_)));
     for (number, id) in inputs.collect_vec().into_iter().enumerate() {
@@ -115,6 +118,7 @@ impl Promoter<'_> {
             );
             is_constant.push(is_pointwise && node.operands.iter().all(|&operand| is_constant[operand]));
         }
+        let mut symbols = FxHashMap::default();
         for inverse in 0..self.nodes.list.len() {
             let Some(chain) = self.nodes.chain(inverse, &users, &is_constant) else { continue };
             let (Some(region), Some(_), None) =
@@ -123,7 +127,12 @@ impl Promoter<'_> {
                 continue;
             };
             let input = self.nodes.list[chain.forward].operands[0];
-            let outcome = self.nodes.symbol(&chain, [&self.supports[input], &region::hull(region)])?;
+            let obstacle = self.nodes.obstacle(&chain, [&self.supports[input], &region::hull(region)]);
+            let outcome = match (obstacle, symbols.entry(self.nodes.recipe(&chain))) {
+                (Some(reason), _) => Err(reason),
+                (None, Entry::Vacant(slot)) => slot.insert(self.nodes.symbol(&chain)?).clone(),
+                (None, Entry::Occupied(known)) => known.get().clone(),
+            };
             let names = format!("%{} to %{}", self.nodes.origins[chain.forward], self.nodes.origins[inverse]);
             self.promoted.notes.push(match &outcome {
                 Ok(_) => format!("{names}: IDFT · Diag · DFT → pruned convolution"),
@@ -221,22 +230,9 @@ impl Promoter<'_> {
             batches.for_each(|axis| region[axis] = region::tight(&read)[axis]);
         }
         let output = Field { domain: region::hull(&region), element: field.element };
-        let kernel = match (&operation, self.convolutions.remove(&id)) {
-            (Operation::Convolve(samples), _) => Some(Kernel::declared(samples)),
-            (_, Some((chain, symbol))) => {
-                Some(self.nodes.kernel(&chain, &symbol, [&input, &output], self.engine)?)
-            }
-            _ => None,
-        };
-        let step = if let Some(kernel) = kernel {
-            let (problem, kernel) =
-                kernel.inspect(&input.domain, &output.domain, [input.element, output.element]);
-            self.promoted.data.push(Data::Kernel(kernel));
+        let step = if let Some((problem, kernel)) = self.convolution(id, [&input, &output])? {
             let to = self.store(id, Role::Between, region::whole(&output.domain));
-            Step {
-                kernel: Some(self.promoted.data.len() - 1),
-                ..Step::new(Problem::Toeplitz(problem), from, to)
-            }
+            Step { kernel: Some(kernel), ..Step::new(problem, from, to) }
         } else {
             let stride = region.iter().map(|run| run.step as usize).collect_vec();
             let problem = transform(&operation, [&input, &output], &stride);
@@ -244,6 +240,29 @@ impl Promoter<'_> {
         };
         self.promoted.network.steps.push(step);
         Ok(())
+    }
+
+    /// The problem of the node `id` between these ends and the number of its kernel, if it is a convolution. Equal
+    /// convolutions of different fields share their kernel.
+    fn convolution(&mut self, id: NodeId, ends: [&Field; 2]) -> Result<Option<(Problem, usize)>> {
+        let (operation, promoted) = (&self.nodes.list[id].operation, self.convolutions.remove(&id));
+        let recipe = match (operation, &promoted) {
+            (Operation::Convolve(samples), _) => (identity(operation), Vec::new(), samples.held.clone()),
+            (_, Some((chain, _))) => self.nodes.recipe(chain),
+            _ => return Ok(None),
+        };
+        let slot = match self.kernels.entry((recipe, ends.map(Field::clone))) {
+            Entry::Occupied(known) => return Ok(Some(known.get().clone())),
+            Entry::Vacant(slot) => slot,
+        };
+        let kernel = match (operation, promoted) {
+            (_, Some((chain, symbol))) => self.nodes.kernel(&chain, &symbol, ends, self.engine)?,
+            (Operation::Convolve(samples), None) => Kernel::declared(samples),
+            _ => unreachable!("{operation} has no recipe"),
+        };
+        let (problem, kernel) = kernel.inspect(&ends[0].domain, &ends[1].domain, ends.map(|end| end.element));
+        self.promoted.data.push(Data::Kernel(kernel));
+        Ok(Some(slot.insert((Problem::Toeplitz(problem), self.promoted.data.len() - 1)).clone()))
     }
 
     /// The step that computes the pointwise nodes `roots` on `region`.

@@ -17,6 +17,7 @@ use fftx_core::stencil::Values;
 use fftx_core::{Complex64, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 /// Nodes with no resampling. Here a DFT's boxes may stick out of its transform box, and then wrap around.
@@ -36,9 +37,11 @@ const SINGLE_RANGE: f64 = 90.0;
 #[derive(Default)]
 struct Simplifier {
     nodes: Nodes,
-    known: FxHashMap<(String, Vec<u64>, Vec<NodeId>, Field), NodeId>,
+    known: FxHashMap<(Identity, Vec<NodeId>, Field), NodeId>,
     /// For each node that is another one shifted on its own box: that one, and the shifts.
     shifts: FxHashMap<NodeId, (NodeId, Vec<f64>)>,
+    /// For each table that single precision cannot hold, its scaled copy.
+    scaled: FxHashMap<NodeId, Arc<Reals>>,
     origin: NodeId,
 }
 
@@ -61,13 +64,15 @@ pub fn simplify(graph: &Graph) -> Result<Nodes> {
     Ok(Nodes { outputs: graph.output_nodes().map(|id| ids[id]).collect(), ..simplifier.nodes })
 }
 
-/// What tells an operation from others that print alike.
-fn contents(operation: &Operation) -> Vec<u64> {
+/// An operation as it prints, and what tells it from others that print alike.
+pub type Identity = (String, Vec<u64>);
+
+pub fn identity(operation: &Operation) -> Identity {
     let of = |values: &Arc<Reals>| match values.len() {
         0..=SMALL_TABLE => values.iter().map(|value| value.to_bits()).collect_vec(),
         _ => vec![values.as_ptr() as u64],
     };
-    match operation {
+    let contents = match operation {
         Operation::Table(table) => of(&table.values),
         Operation::Dft { half_spectrum, .. } => half_spectrum.iter().map(|&axis| axis as u64).collect(),
         Operation::Convolve(samples) => match &samples.values {
@@ -75,7 +80,8 @@ fn contents(operation: &Operation) -> Vec<u64> {
             Values::Separable { factors, .. } => factors.iter().flat_map(of).collect(),
         },
         _ => Vec::new(),
-    }
+    };
+    (operation.to_string(), contents)
 }
 
 impl Simplifier {
@@ -101,12 +107,7 @@ impl Simplifier {
         if matches!(node.operation, Operation::Function(Function::Add | Function::Multiply)) {
             node.operands.sort_unstable();
         }
-        let key = (
-            node.operation.to_string(),
-            contents(&node.operation),
-            node.operands.clone(),
-            node.field.clone(),
-        );
+        let key = (identity(&node.operation), node.operands.clone(), node.field.clone());
         *self.known.entry(key).or_insert_with(|| {
             self.nodes.list.push(node);
             self.nodes.origins.push(self.origin);
@@ -150,9 +151,12 @@ impl Simplifier {
         // The size of a table is data too, so that another table needs no other code.
         let factor = match &mut operand.operation {
             Operation::Table(table) => {
-                let mut values = Reals::copy_of("the symbol", &table.values)?;
-                values.iter_mut().for_each(|value| *value /= size);
-                table.values = Arc::new(values);
+                if let Entry::Vacant(slot) = self.scaled.entry(node.operands[side]) {
+                    let mut values = Reals::copy_of("the symbol", &table.values)?;
+                    values.iter_mut().for_each(|value| *value /= size);
+                    slot.insert(Arc::new(values));
+                }
+                table.values = self.scaled[&node.operands[side]].clone();
                 self.table(Table::new("scale", point, Element::Real, Reals::copy_of("a table", &[factor])?)?)
             }
             Operation::Constant(value) => {

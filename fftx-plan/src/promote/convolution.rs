@@ -5,10 +5,11 @@
 //! ```
 
 use super::simplify::{Identity, Nodes, identity};
-use super::transform;
+use super::{Promoter, region, transform};
+use crate::problem::Problem;
 use crate::symbol::kernel::Kernel;
 use crate::symbol::real_space;
-use crate::table::Engine;
+use crate::table::{Data, Engine};
 use fftx_core::element::Element;
 use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
@@ -17,12 +18,13 @@ use fftx_core::memory::Reals;
 use fftx_core::{Complex64, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// A transform, multiplications by constants, and another transform. Nothing else uses what lies between.
 #[derive(Debug)]
 pub struct Chain {
-    pub forward: NodeId,
-    pub inverse: NodeId,
+    forward: NodeId,
+    inverse: NodeId,
     /// The last product.
     spectrum: NodeId,
     factors: Vec<NodeId>,
@@ -31,16 +33,82 @@ pub struct Chain {
 /// What a kernel is made from: an operation, the factors of its symbol if it has one, and the box of their values.
 pub type Recipe = (Identity, Vec<NodeId>, Domain);
 
+impl Promoter<'_> {
+    /// Makes each convolution read the operand of its first transform, so that what lay between is not computed.
+    pub(super) fn find_convolutions(&mut self) -> Result<()> {
+        let (mut users, mut is_constant) = (vec![0; self.nodes.list.len()], Vec::<bool>::new());
+        self.nodes.outputs.iter().for_each(|&id| users[id] += 1);
+        for (node, region) in self.nodes.list.iter().zip(&self.regions) {
+            node.operands.iter().for_each(|&operand| users[operand] += usize::from(region.is_some()));
+            let is_pointwise = matches!(
+                node.operation,
+                Operation::Constant(_) | Operation::Table(_) | Operation::Function(_)
+            );
+            is_constant.push(is_pointwise && node.operands.iter().all(|&operand| is_constant[operand]));
+        }
+        let mut symbols = FxHashMap::default();
+        for inverse in 0..self.nodes.list.len() {
+            let Some(chain) = self.nodes.chain(inverse, &users, &is_constant) else { continue };
+            let (Some(region), Some(_), None) =
+                (&self.regions[inverse], &self.regions[chain.forward], self.convolutions.get(&chain.forward))
+            else {
+                continue;
+            };
+            let input = self.nodes.list[chain.forward].operands[0];
+            let obstacle = self.nodes.obstacle(&chain, [&self.supports[input], &region::hull(region)]);
+            let outcome = match (obstacle, symbols.entry(self.nodes.recipe(&chain))) {
+                (Some(reason), _) => Err(reason),
+                (None, Entry::Vacant(slot)) => slot.insert(self.nodes.symbol(&chain)?).clone(),
+                (None, Entry::Occupied(known)) => known.get().clone(),
+            };
+            let names = format!("%{} to %{}", self.nodes.origins[chain.forward], self.nodes.origins[inverse]);
+            self.promoted.notes.push(match &outcome {
+                Ok(_) => format!("{names}: IDFT · Diag · DFT → pruned convolution"),
+                Err(reason) => format!("{names}: not promoted to a convolution, because {reason}"),
+            });
+            if let Ok(symbol) = outcome {
+                self.nodes.list[inverse].operands = vec![input];
+                self.convolutions.insert(inverse, (chain, symbol));
+            }
+        }
+        self.regions = self.nodes.regions(&self.supports);
+        Ok(())
+    }
+
+    /// The problem of the node `id` between these ends and the number of its kernel, if it is a convolution. Equal
+    /// convolutions of different fields share their kernel.
+    pub(super) fn convolution(&mut self, id: NodeId, ends: [&Field; 2]) -> Result<Option<(Problem, usize)>> {
+        let (operation, promoted) = (&self.nodes.list[id].operation, self.convolutions.remove(&id));
+        let recipe = match (operation, &promoted) {
+            (Operation::Convolve(samples), _) => (identity(operation), Vec::new(), samples.held.clone()),
+            (_, Some((chain, _))) => self.nodes.recipe(chain),
+            _ => return Ok(None),
+        };
+        let slot = match self.kernels.entry((recipe, ends.map(Field::clone))) {
+            Entry::Occupied(known) => return Ok(Some(known.get().clone())),
+            Entry::Vacant(slot) => slot,
+        };
+        let kernel = match (operation, promoted) {
+            (_, Some((chain, symbol))) => self.nodes.kernel(&chain, &symbol, ends, self.engine)?,
+            (Operation::Convolve(samples), None) => Kernel::declared(samples),
+            _ => unreachable!("{operation} has no recipe"),
+        };
+        let (problem, kernel) = kernel.inspect(&ends[0].domain, &ends[1].domain, ends.map(|end| end.element));
+        self.promoted.data.push(Data::Kernel(kernel));
+        Ok(Some(slot.insert((Problem::Toeplitz(problem), self.promoted.data.len() - 1)).clone()))
+    }
+}
+
 impl Nodes {
     /// The recipe of the kernel of `chain`.
-    pub fn recipe(&self, chain: &Chain) -> Recipe {
+    fn recipe(&self, chain: &Chain) -> Recipe {
         let spectrum = self.list[chain.spectrum].field.domain.clone();
         (identity(&self.list[chain.inverse].operation), chain.factors.clone(), spectrum)
     }
 
     /// The chain that ends at `inverse`. `users` counts the uses of each node, and `is_constant` marks those that
     /// are pointwise functions of tables.
-    pub fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
+    fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
         let skip = |mut id: NodeId, is_skipped: fn(&Operation) -> bool| {
             while users[id] == 1 && is_skipped(&self.list[id].operation) {
                 id = self.list[id].operands[0];
@@ -73,7 +141,7 @@ impl Nodes {
     }
 
     /// The symbol of `chain`, or why its values make it better left as it is.
-    pub fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
+    fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
         let (factors, domain) = (self.tabulate(&chain.factors)?, &self.list[chain.spectrum].field.domain);
         let mut symbol = factors[0].clone();
         for factor in &factors[1..] {
@@ -94,7 +162,7 @@ impl Nodes {
     }
 
     /// Why `chain`, whose input and output are pruned to `boxes`, is better left as it is whatever its symbol.
-    pub fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
+    fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
         let (
             Operation::Dft { kinds, transform, .. },
             Operation::Dft { kinds: back_kinds, transform: back, .. },
@@ -152,7 +220,7 @@ impl Nodes {
     }
 
     /// The kernel of `symbol`: the inverse transform of `chain` takes it to real space, whatever its box and kinds.
-    pub fn kernel(
+    fn kernel(
         &self,
         chain: &Chain,
         symbol: &Table,

@@ -18,7 +18,6 @@ use crate::problem::{
     Axis, Direction, Expression, Line, Network, Pointwise, Port, Problem, Role, Span, Step, Term, Transform,
     Window, Wrap,
 };
-use crate::symbol::kernel::Kernel;
 use crate::table::{Data, Engine};
 use convolution::{Chain, Recipe};
 use fftx_core::Result;
@@ -30,8 +29,7 @@ use fftx_core::stencil::Parity;
 use itertools::Itertools;
 use region::{Region, Run};
 use rustc_hash::FxHashMap;
-use simplify::{Nodes, identity};
-use std::collections::hash_map::Entry;
+use simplify::Nodes;
 
 /// A graph as nonterminals.
 #[derive(Debug, Default)]
@@ -106,47 +104,6 @@ fn transform(operation: &Operation, [input, output]: [&Field; 2], stride: &[usiz
 }
 
 impl Promoter<'_> {
-    /// Makes each convolution read the operand of its first transform, so that what lay between is not computed.
-    fn find_convolutions(&mut self) -> Result<()> {
-        let (mut users, mut is_constant) = (vec![0; self.nodes.list.len()], Vec::<bool>::new());
-        self.nodes.outputs.iter().for_each(|&id| users[id] += 1);
-        for (node, region) in self.nodes.list.iter().zip(&self.regions) {
-            node.operands.iter().for_each(|&operand| users[operand] += usize::from(region.is_some()));
-            let is_pointwise = matches!(
-                node.operation,
-                Operation::Constant(_) | Operation::Table(_) | Operation::Function(_)
-            );
-            is_constant.push(is_pointwise && node.operands.iter().all(|&operand| is_constant[operand]));
-        }
-        let mut symbols = FxHashMap::default();
-        for inverse in 0..self.nodes.list.len() {
-            let Some(chain) = self.nodes.chain(inverse, &users, &is_constant) else { continue };
-            let (Some(region), Some(_), None) =
-                (&self.regions[inverse], &self.regions[chain.forward], self.convolutions.get(&chain.forward))
-            else {
-                continue;
-            };
-            let input = self.nodes.list[chain.forward].operands[0];
-            let obstacle = self.nodes.obstacle(&chain, [&self.supports[input], &region::hull(region)]);
-            let outcome = match (obstacle, symbols.entry(self.nodes.recipe(&chain))) {
-                (Some(reason), _) => Err(reason),
-                (None, Entry::Vacant(slot)) => slot.insert(self.nodes.symbol(&chain)?).clone(),
-                (None, Entry::Occupied(known)) => known.get().clone(),
-            };
-            let names = format!("%{} to %{}", self.nodes.origins[chain.forward], self.nodes.origins[inverse]);
-            self.promoted.notes.push(match &outcome {
-                Ok(_) => format!("{names}: IDFT · Diag · DFT → pruned convolution"),
-                Err(reason) => format!("{names}: not promoted to a convolution, because {reason}"),
-            });
-            if let Ok(symbol) = outcome {
-                self.nodes.list[inverse].operands = vec![input];
-                self.convolutions.insert(inverse, (chain, symbol));
-            }
-        }
-        self.regions = self.nodes.regions(&self.supports);
-        Ok(())
-    }
-
     /// Gives the node `id` an array for the points of `region`.
     fn store(&mut self, id: NodeId, role: Role, region: Region) -> Port {
         let extents = region.iter().map(|run| run.window.len).collect_vec();
@@ -240,29 +197,6 @@ impl Promoter<'_> {
         };
         self.promoted.network.steps.push(step);
         Ok(())
-    }
-
-    /// The problem of the node `id` between these ends and the number of its kernel, if it is a convolution. Equal
-    /// convolutions of different fields share their kernel.
-    fn convolution(&mut self, id: NodeId, ends: [&Field; 2]) -> Result<Option<(Problem, usize)>> {
-        let (operation, promoted) = (&self.nodes.list[id].operation, self.convolutions.remove(&id));
-        let recipe = match (operation, &promoted) {
-            (Operation::Convolve(samples), _) => (identity(operation), Vec::new(), samples.held.clone()),
-            (_, Some((chain, _))) => self.nodes.recipe(chain),
-            _ => return Ok(None),
-        };
-        let slot = match self.kernels.entry((recipe, ends.map(Field::clone))) {
-            Entry::Occupied(known) => return Ok(Some(known.get().clone())),
-            Entry::Vacant(slot) => slot,
-        };
-        let kernel = match (operation, promoted) {
-            (_, Some((chain, symbol))) => self.nodes.kernel(&chain, &symbol, ends, self.engine)?,
-            (Operation::Convolve(samples), None) => Kernel::declared(samples),
-            _ => unreachable!("{operation} has no recipe"),
-        };
-        let (problem, kernel) = kernel.inspect(&ends[0].domain, &ends[1].domain, ends.map(|end| end.element));
-        self.promoted.data.push(Data::Kernel(kernel));
-        Ok(Some(slot.insert((Problem::Toeplitz(problem), self.promoted.data.len() - 1)).clone()))
     }
 
     /// The step that computes the pointwise nodes `roots` on `region`.

@@ -171,6 +171,18 @@ fn the_components_of_a_field_share_one_symbol() {
     }
 }
 
+/// A split-step propagator, unrolled. It takes seconds, where a planner of cubic cost takes many minutes.
+#[test]
+fn a_long_chain_compiles_in_time() {
+    let graph = build(|g| {
+        let (forward, potential) = (dft(cube(0, 3)), g.input::<C>("v", cube(0, 3)));
+        g.output("y", (0..2000).fold(g.input::<C>("x", cube(0, 3)), |x, _| (x * potential).apply(&forward)));
+    });
+    let start = std::time::Instant::now();
+    compile_graph(&Context::new(), &graph.unwrap()).unwrap();
+    assert!(start.elapsed().as_secs() < 60);
+}
+
 #[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();

@@ -109,6 +109,81 @@ fn scratch_is_reused_along_a_graph() {
 }
 
 #[test]
+fn a_stride_that_misses_the_support_reads_zeros() {
+    let (part, whole) = (GridBox::new([4, 0, 0], [5, 0, 0]), GridBox::from_extents([21, 1, 1]));
+    let every = |step: usize| extract_strided::<3, f64>(whole, whole, [step, 1, 1]).unwrap();
+    counts(|g| {
+        let padded = g.input::<f64>("x", part).apply(&zero_embed_box::<3, f64>(part, whole).unwrap());
+        let product = padded * g.input::<f64>("w", whole);
+        g.output("second", (product + 1.0).apply(&every(2)));
+        g.output("third", product.apply(&every(3)));
+    });
+}
+
+/// What `body` makes of eight values `x` in single precision agrees with double precision.
+fn assert_single(x: f32, body: impl for<'g> Fn(&'g GraphBuilder<1>, Value<'g, 1>) -> Value<'g, 1>) {
+    let line = GridBox::from_extents([8]);
+    let graph = build(|g| g.output("y", body(g, g.input::<f64>("x", line)))).unwrap();
+    let double = Plan::<1, f64, f64>::from_graph(graph).unwrap();
+    let wanted = apply(&Context::new(), &double, &tabulate(line, |_| x.into()))[[0]];
+    let found = apply(&Context::new(), &double.single(), &tabulate(line, |_| x))[[0]];
+    assert!((f64::from(found) / wanted - 1.0).abs() < 1e-6, "{found:e} is not {wanted:e}");
+}
+
+#[test]
+fn a_product_beside_a_transform_keeps_its_brackets() {
+    let line = GridBox::from_extents([8]);
+    let cosine = plan_dft::<1, f64, f64>([Kind::Dct2], line, line, line).unwrap();
+    assert_single(1e20, |g, x| x.apply(&cosine) * (g.table(line, |_| 1e20) * g.table(line, |_| 1e-20)));
+    assert_single(1e20, |g, x| {
+        let large = g.table(line, |_| 1e20);
+        large * (x.apply(&cosine) * g.table(line, |_| 1e-20))
+    });
+}
+
+#[test]
+fn factors_and_divisors_may_lie_outside_single_precision() {
+    let line = GridBox::from_extents([8]);
+    for (x, c) in [(1e30, 1e-50), (1e-30, 1e50), (1e30, 1.234567e-43), (1e-36, 1e73)] {
+        assert_single(x, |_, x| x * c);
+        assert_single(x, |_, x| x / c.recip());
+        assert_single(x, |g, x| x / g.table(line, |_| c.recip()));
+        assert_single(x.recip(), |_, x| c / x);
+        assert_single(x, |g, x| x * (g.table(line, |_| c) / c));
+    }
+}
+
+#[test]
+fn the_components_of_a_field_share_one_symbol() {
+    let (part, whole) = (cube(0, 5), cube(0, 11));
+    let green = |d: Point<3>| C::from(1.0 / (9.0 + d[0] as f64 + (d[1] * d[2]).abs() as f64));
+    let declared = convolve(&Stencil::sampled([Parity::None; 3], green), part, part).unwrap();
+    let forward = plan_dft::<3, C, C>([Kind::Dft; 3], part, whole, whole).unwrap();
+    let back = plan_dft::<3, C, C>([Kind::Idft; 3], whole, part, whole).unwrap();
+    let promoted =
+        forward.then(kernel(green, whole, normalization(whole)).unwrap()).unwrap().then(back).unwrap();
+    for plan in [declared, promoted] {
+        let table_bytes = |names: &[&str]| {
+            counts(|g| names.iter().for_each(|name| g.output(name, g.input::<C>(name, part).apply(&plan))))
+                .table_bytes
+        };
+        assert_eq!(table_bytes(&["x", "y", "z"]), table_bytes(&["x"]));
+    }
+}
+
+/// A split-step propagator, unrolled. It takes seconds, where a planner of cubic cost takes many minutes.
+#[test]
+fn a_long_chain_compiles_in_time() {
+    let graph = build(|g| {
+        let (forward, potential) = (dft(cube(0, 3)), g.input::<C>("v", cube(0, 3)));
+        g.output("y", (0..2000).fold(g.input::<C>("x", cube(0, 3)), |x, _| (x * potential).apply(&forward)));
+    });
+    let start = std::time::Instant::now();
+    compile_graph(&Context::new(), &graph.unwrap()).unwrap();
+    assert!(start.elapsed().as_secs() < 60);
+}
+
+#[test]
 fn resampling_keeps_a_band_limited_wave() {
     let wave = |x: f64, y: f64| (TAU * (2.0 * x - 3.0 * y) + 0.3).sin() + (TAU * x).cos();
     for (from, to, shift) in

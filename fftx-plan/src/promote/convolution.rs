@@ -4,11 +4,12 @@
 //! IDFT · Diag(symbol) · DFT → IOPrunedMDRConv, whose kernel is IDFT(symbol)
 //! ```
 
-use super::simplify::Nodes;
-use super::transform;
+use super::simplify::{Identity, Nodes, identity};
+use super::{Promoter, region, transform};
+use crate::problem::Problem;
 use crate::symbol::kernel::Kernel;
 use crate::symbol::real_space;
-use crate::table::Engine;
+use crate::table::{Data, Engine};
 use fftx_core::element::Element;
 use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
@@ -17,21 +18,97 @@ use fftx_core::memory::Reals;
 use fftx_core::{Complex64, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// A transform, multiplications by constants, and another transform. Nothing else uses what lies between.
 #[derive(Debug)]
 pub struct Chain {
-    pub forward: NodeId,
-    pub inverse: NodeId,
+    forward: NodeId,
+    inverse: NodeId,
     /// The last product.
     spectrum: NodeId,
     factors: Vec<NodeId>,
 }
 
+/// What a kernel is made from: an operation, the factors of its symbol if it has one, and the box of their values.
+pub type Recipe = (Identity, Vec<NodeId>, Domain);
+
+impl Promoter<'_> {
+    /// Makes each convolution read the operand of its first transform, so that what lay between is not computed.
+    pub(super) fn find_convolutions(&mut self) -> Result<()> {
+        let (mut users, mut is_constant) = (vec![0; self.nodes.list.len()], Vec::<bool>::new());
+        self.nodes.outputs.iter().for_each(|&id| users[id] += 1);
+        for (node, region) in self.nodes.list.iter().zip(&self.regions) {
+            node.operands.iter().for_each(|&operand| users[operand] += usize::from(region.is_some()));
+            let is_pointwise = matches!(
+                node.operation,
+                Operation::Constant(_) | Operation::Table(_) | Operation::Function(_)
+            );
+            is_constant.push(is_pointwise && node.operands.iter().all(|&operand| is_constant[operand]));
+        }
+        let mut symbols = FxHashMap::default();
+        for inverse in 0..self.nodes.list.len() {
+            let Some(chain) = self.nodes.chain(inverse, &users, &is_constant) else { continue };
+            let (Some(region), Some(_), None) =
+                (&self.regions[inverse], &self.regions[chain.forward], self.convolutions.get(&chain.forward))
+            else {
+                continue;
+            };
+            let input = self.nodes.list[chain.forward].operands[0];
+            let obstacle = self.nodes.obstacle(&chain, [&self.supports[input], &region::hull(region)]);
+            let outcome = match (obstacle, symbols.entry(self.nodes.recipe(&chain))) {
+                (Some(reason), _) => Err(reason),
+                (None, Entry::Vacant(slot)) => slot.insert(self.nodes.symbol(&chain)?).clone(),
+                (None, Entry::Occupied(known)) => known.get().clone(),
+            };
+            let names = format!("%{} to %{}", self.nodes.origins[chain.forward], self.nodes.origins[inverse]);
+            self.promoted.notes.push(match &outcome {
+                Ok(_) => format!("{names}: IDFT · Diag · DFT → pruned convolution"),
+                Err(reason) => format!("{names}: not promoted to a convolution, because {reason}"),
+            });
+            if let Ok(symbol) = outcome {
+                self.nodes.list[inverse].operands = vec![input];
+                self.convolutions.insert(inverse, (chain, symbol));
+            }
+        }
+        self.regions = self.nodes.regions(&self.supports);
+        Ok(())
+    }
+
+    /// The problem of the node `id` between these ends and the number of its kernel, if it is a convolution. Equal
+    /// convolutions of different fields share their kernel.
+    pub(super) fn convolution(&mut self, id: NodeId, ends: [&Field; 2]) -> Result<Option<(Problem, usize)>> {
+        let (operation, promoted) = (&self.nodes.list[id].operation, self.convolutions.remove(&id));
+        let recipe = match (operation, &promoted) {
+            (Operation::Convolve(samples), _) => (identity(operation), Vec::new(), samples.held.clone()),
+            (_, Some((chain, _))) => self.nodes.recipe(chain),
+            _ => return Ok(None),
+        };
+        let slot = match self.kernels.entry((recipe, ends.map(Field::clone))) {
+            Entry::Occupied(known) => return Ok(Some(known.get().clone())),
+            Entry::Vacant(slot) => slot,
+        };
+        let kernel = match (operation, promoted) {
+            (_, Some((chain, symbol))) => self.nodes.kernel(&chain, &symbol, ends, self.engine)?,
+            (Operation::Convolve(samples), None) => Kernel::declared(samples),
+            _ => unreachable!("{operation} has no recipe"),
+        };
+        let (problem, kernel) = kernel.inspect(&ends[0].domain, &ends[1].domain, ends.map(|end| end.element));
+        self.promoted.data.push(Data::Kernel(kernel));
+        Ok(Some(slot.insert((Problem::Toeplitz(problem), self.promoted.data.len() - 1)).clone()))
+    }
+}
+
 impl Nodes {
+    /// The recipe of the kernel of `chain`.
+    fn recipe(&self, chain: &Chain) -> Recipe {
+        let spectrum = self.list[chain.spectrum].field.domain.clone();
+        (identity(&self.list[chain.inverse].operation), chain.factors.clone(), spectrum)
+    }
+
     /// The chain that ends at `inverse`. `users` counts the uses of each node, and `is_constant` marks those that
     /// are pointwise functions of tables.
-    pub fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
+    fn chain(&self, inverse: NodeId, users: &[usize], is_constant: &[bool]) -> Option<Chain> {
         let skip = |mut id: NodeId, is_skipped: fn(&Operation) -> bool| {
             while users[id] == 1 && is_skipped(&self.list[id].operation) {
                 id = self.list[id].operands[0];
@@ -63,15 +140,9 @@ impl Nodes {
         })
     }
 
-    /// The symbol of `chain`, or why it is better left as it is. Its input and output are pruned to `boxes`.
-    pub fn symbol(&self, chain: &Chain, boxes: [&Domain; 2]) -> Result<std::result::Result<Table, String>> {
-        if let Some(reason) = self.obstacle(chain, boxes) {
-            return Ok(Err(reason));
-        }
-        let (mut known, domain) = (FxHashMap::default(), &self.list[chain.spectrum].field.domain);
-        let factors: Vec<Table> =
-            chain.factors.iter().map(|&id| self.tabulate(id, &mut known)).try_collect()?;
-        drop(known);
+    /// The symbol of `chain`, or why its values make it better left as it is.
+    fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
+        let (factors, domain) = (self.tabulate(&chain.factors)?, &self.list[chain.spectrum].field.domain);
         let mut symbol = factors[0].clone();
         for factor in &factors[1..] {
             let field = Field { domain: domain.clone(), element: Element::Complex };
@@ -90,6 +161,7 @@ impl Nodes {
         })
     }
 
+    /// Why `chain`, whose input and output are pruned to `boxes`, is better left as it is whatever its symbol.
     fn obstacle(&self, chain: &Chain, boxes: [&Domain; 2]) -> Option<String> {
         let (
             Operation::Dft { kinds, transform, .. },
@@ -119,25 +191,36 @@ impl Nodes {
             .then(|| "little is pruned, and the symbol is cheaper to compute than to store".into())
     }
 
-    /// The values of a constant node.
-    fn tabulate(&self, id: NodeId, known: &mut FxHashMap<NodeId, Table>) -> Result<Table> {
-        for id in self.inlined(&[id], |id| known.contains_key(&id)) {
+    /// The values of the constant nodes `roots`. Those that lead to them are kept only until their last use.
+    fn tabulate(&self, roots: &[NodeId]) -> Result<Vec<Table>> {
+        let (nodes, mut known) = (self.inlined(roots, |_| false), FxHashMap::<NodeId, Table>::default());
+        let mut uses = nodes.iter().flat_map(|&id| &self.list[id].operands).chain(roots).counts();
+        for id in nodes {
             let Node { operation, operands, field } = &self.list[id];
             let table = match operation {
                 Operation::Table(table) => table.clone(),
-                Operation::Constant(value) => fill(field, |_| *value)?,
+                Operation::Constant(value) => {
+                    let values = Reals::copy_of("a table", &[value.re, value.im][..field.element.parts()])?;
+                    Table { field: field.clone(), values: values.into() }
+                }
                 Operation::Function(function) => {
                     apply(*function, &operands.iter().map(|id| &known[id]).collect_vec(), field)?
                 }
                 _ => unreachable!("{operation} is not constant"),
             };
             known.insert(id, table);
+            for operand in operands {
+                uses.entry(operand).and_modify(|left| *left -= 1);
+                if uses[operand] == 0 {
+                    known.remove(operand);
+                }
+            }
         }
-        Ok(known[&id].clone())
+        Ok(roots.iter().map(|id| known[id].clone()).collect())
     }
 
     /// The kernel of `symbol`: the inverse transform of `chain` takes it to real space, whatever its box and kinds.
-    pub fn kernel(
+    fn kernel(
         &self,
         chain: &Chain,
         symbol: &Table,
@@ -159,32 +242,28 @@ impl Nodes {
     }
 }
 
-/// The table whose value at each row-major position is `value(position)`.
-fn fill(field: &Field, mut value: impl FnMut(usize) -> Complex64) -> Result<Table> {
-    let parts = field.element.parts();
-    let mut values = Reals::zeros("the symbol", field.domain.size() * parts)?;
-    for (at, slot) in values.chunks_exact_mut(parts).enumerate() {
-        let value = value(at);
-        slot.copy_from_slice(&[value.re, value.im][..parts]);
+/// `function` of `operands`, row by row. One that has a single point on an axis has that value all along it.
+fn apply(function: Function, operands: &[&Table], field: &Field) -> Result<Table> {
+    let (domain, parts, last) = (&field.domain, field.element.parts(), field.domain.rank() - 1);
+    let mut values = Reals::zeros("the symbol", domain.size() * parts)?;
+    let mut x = vec![Complex64::ZERO; operands.len()];
+    for (number, row) in values.chunks_exact_mut(domain.extent(last) * parts).enumerate() {
+        let first = domain.point(number * domain.extent(last));
+        let rows = operands.iter().map(|Table { field: own, values }| {
+            let start = (0..=last).fold(0, |at, axis| {
+                let extent = own.domain.extent(axis);
+                at * extent + (extent - 1).min((first[axis] - domain.lo[axis]) as usize)
+            });
+            (own.element, &values[start * own.element.parts()..], usize::from(own.domain.extent(last) > 1))
+        });
+        let rows = rows.collect_vec();
+        for (at, slot) in row.chunks_exact_mut(parts).enumerate() {
+            for (x, (element, values, step)) in x.iter_mut().zip(&rows) {
+                *x = element.read(values, at * step);
+            }
+            let value = function.apply(&x);
+            slot.iter_mut().zip([value.re, value.im]).for_each(|(slot, part)| *slot = part);
+        }
     }
     Ok(Table { field: field.clone(), values: values.into() })
-}
-
-fn apply(function: Function, operands: &[&Table], field: &Field) -> Result<Table> {
-    let extents = field.domain.extents();
-    let own = operands.iter().map(|table| table.field.domain.extents()).collect_vec();
-    let (mut point, mut x) = (vec![0; extents.len()], vec![Complex64::ZERO; operands.len()]);
-    fill(field, |_| {
-        for ((x, table), own) in x.iter_mut().zip(operands).zip(&own) {
-            let at = point.iter().zip(own).fold(0, |at, (&i, &extent)| at * extent + (extent - 1).min(i));
-            *x = table.field.element.read(&table.values, at);
-        }
-        for (i, &extent) in point.iter_mut().zip(&extents).rev() {
-            *i = if *i + 1 == extent { 0 } else { *i + 1 };
-            if *i > 0 {
-                break;
-            }
-        }
-        function.apply(&x)
-    })
 }

@@ -107,13 +107,21 @@ impl<const D: usize> Draw<D> {
         }
     }
 
-    fn symbol(&mut self, whole: GridBox<D>, spectrum: GridBox<D>) -> Result<Plan<D, Complex64, Complex64>> {
+    /// A symbol that is the same along batch axes.
+    fn symbol(
+        &mut self,
+        kinds: [Kind; D],
+        whole: GridBox<D>,
+        spectrum: GridBox<D>,
+    ) -> Result<Plan<D, Complex64, Complex64>> {
         let (parity, seed, is_real, extents) =
             (self.parities(), self.random.u64(..), self.random.bool(), whole.extents());
         let value = |point: Point<D>| {
             let fold = |axis: usize| {
                 let (k, n) = (point[axis] - whole.lo[axis], extents[axis] as i64);
-                if 2 * k == n && parity[axis] == Parity::Odd {
+                if kinds[axis] == Kind::Identity {
+                    (0, 1.0)
+                } else if 2 * k == n && parity[axis] == Parity::Odd {
                     (k, 0.0)
                 } else {
                     parity[axis].fold(if 2 * k > n { k - n } else { k })
@@ -124,22 +132,26 @@ impl<const D: usize> Draw<D> {
                 noise(seed, &folded.map(|fold| fold.0)) * folded.iter().map(|fold| fold.1).product::<f64>();
             if is_real { value.re.into() } else { value }
         };
-        kernel(value, spectrum, normalization(whole))
+        kernel(value, spectrum, (0..D).map(|axis| kinds[axis].round_trip(extents[axis])).product())
     }
 
     /// Transform, one or two kernels, and inverse, with the pruning in the transforms or in nodes of its own.
     pub fn spectral<In: Scalar, Out: Scalar>(&mut self) -> Result<Plan<D, In, Out>> {
-        let (whole, kinds) = (self.grid(2 * self.points), self.kinds());
+        let (whole, mut kinds) = (self.grid(2 * self.points), self.kinds());
+        let (axis, batch) = (self.random.usize(..D), self.random.usize(..4 * D));
+        if batch < D && batch != axis {
+            kinds[batch] = Kind::Identity;
+        }
         let (input, output, spectrum) =
             (self.part(whole), self.part(whole), self.spectrum(whole, Out::ELEMENT == Element::Real));
         let (embedded, extracted) = if self.random.bool() { (whole, whole) } else { (input, output) };
         let mut plan = zero_embed_box(input, embedded)?
             .then(plan_dft(kinds, embedded, spectrum, whole)?)?
-            .then(self.symbol(whole, spectrum)?)?;
+            .then(self.symbol(kinds, whole, spectrum)?)?;
         if self.random.u8(0..5) == 0 {
             plan = plan.then(kernel(|k: Point<D>| 1.0 / (1.0 + k[0].abs() as f64 / 50.0), spectrum, 1.0)?)?;
         }
-        let inverse = kinds.map(|kind| if kind == Kind::Dft { Kind::Idft } else { Kind::Dft });
+        let inverse = kinds.map(Kind::inverse);
         plan.then(plan_dft(inverse, spectrum, extracted, whole)?)?.then(extract_box(extracted, output)?)
     }
 
@@ -159,7 +171,7 @@ impl<const D: usize> Draw<D> {
         zero_embed_box(input, whole)?
             .then(kernel(|point: Point<D>| 2.0 + noise(seed, &point.0).re, whole, 2.0)?)?
             .then(plan_dft(kinds, whole, whole, whole)?)?
-            .then(self.symbol(whole, whole)?)?
+            .then(self.symbol(kinds, whole, whole)?)?
             .then(plan_dft::<D, Complex64, Complex64>(kinds, whole, whole, whole)?)?
             .then(kernel(|point: Point<D>| noise(seed, &point.0), whole, 1.0)?)?
             .then(extract_box(whole, output)?)

@@ -166,7 +166,12 @@ fn nvrtc_compiles_the_kernels_of_random_plans() {
 
 fn hockney(inputs: usize, output: Window) -> Schedule {
     let axes = vec![Band { inputs, output, period: None, parity: Parity::Even }; 3];
-    let problem = Problem::Toeplitz(Toeplitz { axes, elements: [Element::Real; 2], symbol: Element::Real });
+    let problem = Problem::Toeplitz(Toeplitz {
+        axes,
+        batch: Default::default(),
+        elements: [Element::Real; 2],
+        symbol: Element::Real,
+    });
     let network = Network::of(&problem);
     Schedule::new(
         fftx_plan::lower(

@@ -100,6 +100,28 @@ fn a_stride_and_a_window_prune_through_a_kernel() {
 }
 
 #[test]
+fn a_batch_that_shares_its_symbol_is_one_pruned_convolution() {
+    let solve = |batch: usize, slope: f64| {
+        let (part, whole) = (GridBox::from_extents([batch, 12, 12]), GridBox::from_extents([batch, 24, 24]));
+        let kinds = |kind| [Kind::Identity, kind, kind];
+        let symbol = |k: Point<3>| 1.0 + (k[1].min(24 - k[1]) as f64).cos() + slope * k[0] as f64;
+        counts(|g| {
+            let spectrum = g
+                .input::<f64>("x", part)
+                .apply(&plan_dft::<3, f64, C>(kinds(Kind::Dft), part, whole, whole).unwrap());
+            let scaled = spectrum * g.table(whole, symbol) / 576.0;
+            g.output(
+                "y",
+                scaled.apply(&plan_dft::<3, C, f64>(kinds(Kind::Idft), whole, part, whole).unwrap()),
+            );
+        })
+    };
+    let (few, many) = (solve(3, 0.0), solve(30, 0.0));
+    assert_eq!(many.table_bytes, few.table_bytes);
+    assert!(many.flops < 0.6 * solve(30, 0.1).flops, "{many}");
+}
+
+#[test]
 fn scratch_is_reused_along_a_graph() {
     let found = counts(|g| {
         let step = |x| Value::conj(Value::apply(x, &dft(grid()))) / normalization(grid()).sqrt();

@@ -6,7 +6,9 @@ mod simd;
 mod simt;
 mod width;
 
-use crate::problem::{Axis, Convolution, Direction, Line, Pointwise, Problem, Toeplitz, Transform, Wrap};
+use crate::problem::{
+    Axis, Band, Convolution, Direction, Line, Pointwise, Problem, Toeplitz, Transform, Wrap,
+};
 use crate::rules::stage::{Lanes, Stage};
 use crate::rules::{Rule, RuleTree, bluestein, convolution, cooley_tukey, embed, reduce};
 use crate::target::{Processor, Target};
@@ -221,10 +223,20 @@ impl Chooser {
             (0..order.len()).filter(|&axis| is_real && problem.axes[axis].offsets().len > 1).map(Some);
         let variant = |real_axis: Option<usize>| {
             let wrap = |axis: usize| if real_axis == Some(axis) { Wrap::Negacyclic } else { Wrap::Cyclic };
-            problem.axes.iter().enumerate().map(|(axis, band)| embeddings(band, wrap(axis))).collect_vec()
+            let candidates = |(axis, band): (usize, &Band)| match problem.batch.get(&axis) {
+                Some(&extent) => Candidates { extents: [extent; 2], lines: Vec::new() },
+                None => embeddings(band, wrap(axis)),
+            };
+            problem.axes.iter().enumerate().map(candidates).collect_vec()
         };
         let variants = real_axes.chain([None]).map(variant).collect_vec();
-        let axes = problem.axes.iter().map(|band| Axis::Line(Line::whole(1), band.parity)).collect();
+        let axis = |(axis, band): (usize, &Band)| {
+            problem
+                .batch
+                .get(&axis)
+                .map_or(Axis::Line(Line::whole(1), band.parity), |&extent| Axis::Batch(extent))
+        };
+        let axes = problem.axes.iter().enumerate().map(axis).collect();
         self.convolution(
             Convolution { axes, elements: problem.elements, symbol: problem.symbol },
             variants,
@@ -293,7 +305,7 @@ fn is_mostly_pruned(line: Line) -> bool {
 }
 
 /// The exact embeddings of `band` that are worth pricing: its own period, and the next few smooth lengths.
-fn embeddings(band: &crate::problem::Band, wrap: Wrap) -> Candidates {
+fn embeddings(band: &Band, wrap: Wrap) -> Candidates {
     let shortest = embed::shortest(band, wrap);
     let own =
         band.period.filter(|&period| period < 2 * shortest && radices::is_smooth(period, radices::MAX_RADIX));

@@ -69,7 +69,8 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     weights::absorb(&mut network);
     let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
     for group in &mut groups {
-        let runs = strips::runs(group, &network, &order, chooser);
+        let runs = strips::problems(group, &network, &order, chooser)
+            .or_else(|| strips::runs(group, &network, &order, chooser));
         let tiles = runs.or_else(|| strips::strips(group, &network, (arrays, &order), chooser));
         group.tiles = tiles.unwrap_or(group.tiles.clone());
     }
@@ -102,7 +103,7 @@ pub fn embedded(network: &Network, formulas: &[Fused]) -> Network {
         formulas.iter().flat_map(|fused| &fused.applications).filter(|step| step.kernel.is_some())
     {
         let steps = network.steps.iter_mut().filter(|step| step.kernel == application.kernel);
-        steps.for_each(|step| step.problem = application.tree.embedded().clone());
+        steps.for_each(|step| step.problem = application.tree.embedded().batched_like(&step.problem));
     }
     network
 }

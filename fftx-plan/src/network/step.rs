@@ -58,7 +58,9 @@ impl Applier<'_> {
         let strips = strips.unique().map(strip).collect_vec();
         let problem = strips.iter().fold(problem, narrow);
         let open = step.kernel.filter(|_| matches!(problem, Problem::Toeplitz(_)));
-        let problem = open.and_then(|kernel| self.embeddings.get(&kernel).cloned()).unwrap_or(problem);
+        let problem = open
+            .and_then(|kernel| Some(self.embeddings.get(&kernel)?.batched_like(&problem)))
+            .unwrap_or(problem);
 
         let layouts = [0, 1].map(|side| {
             let port = step.ports[side].first().unwrap_or(&step.ports[1][0]);

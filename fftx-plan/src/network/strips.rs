@@ -61,3 +61,26 @@ pub fn runs(
     (size > 2 * target.width() && extents[axis] >= FEWEST * size)
         .then(|| slower.iter().map(|&axis| (axis, 1)).chain([(axis, size)]).collect())
 }
+
+/// The tiles of `group`, if it is a lone convolution of enough problems to make a task of each. Its scratch is then
+/// that of one problem for each thread.
+pub fn problems(
+    group: &Group,
+    network: &Network,
+    order: &[usize],
+    chooser: &mut Chooser,
+) -> Option<Vec<(usize, usize)>> {
+    let (target, step) = (chooser.target(), &network.steps[*group.steps.iter().exactly_one().ok()?]);
+    let extents =
+        step.problem.extents(0).into_iter().zip(step.problem.extents(1)).map(|(a, b)| a.max(b)).collect_vec();
+    let axes = order.iter().copied().filter(|&axis| extents[axis] > 1);
+    let (batch, lines): (Vec<_>, Vec<_>) = axes.partition(|&axis| step.problem.is_batch(axis));
+    let points = |axes: &[usize]| axes.iter().map(|&axis| extents[axis] as f64).product::<f64>();
+    let is_small = points(&lines) * (2 * target.precision.bytes()) as f64 <= MOST;
+    (target.is_simd()
+        && step.kernel.is_some()
+        && lines.len() > 1
+        && is_small
+        && chooser.perturbed(points(&batch)) >= FEWEST as f64)
+        .then(|| batch.into_iter().map(|axis| (axis, 1)).collect())
+}

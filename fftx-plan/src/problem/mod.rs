@@ -9,6 +9,7 @@ use fftx_core::element::Element;
 use fftx_core::function::Function;
 use fftx_core::kind::Kind;
 use fftx_core::stencil::Parity;
+use std::collections::BTreeMap;
 
 /// A run of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,6 +181,8 @@ impl Band {
 pub struct Toeplitz {
     /// The axes.
     pub axes: Vec<Band>,
+    /// The extent of each batch axis. Its band has one point.
+    pub batch: BTreeMap<usize, usize>,
     /// The element types of the input and the output.
     pub elements: [Element; 2],
     /// The type of the symbol, after a factor i for each odd axis is taken out.
@@ -248,7 +251,10 @@ impl Problem {
                 (0..problem.axes.len()).map(|axis| problem.extents(axis)[side]).collect()
             }
             Self::Toeplitz(problem) => {
-                problem.axes.iter().map(|band| [band.inputs, band.output.len][side]).collect()
+                let extent = |(axis, band): (usize, &Band)| {
+                    problem.batch.get(&axis).copied().unwrap_or([band.inputs, band.output.len][side])
+                };
+                problem.axes.iter().enumerate().map(extent).collect()
             }
             Self::Convolution(problem) => problem.axes.iter().map(|axis| axis.extents()[side]).collect(),
         }
@@ -260,7 +266,7 @@ impl Problem {
             Self::Pointwise(_) => true,
             Self::Transform(problem) => problem.axes[axis].line().is_none(),
             Self::Convolution(problem) => problem.axes[axis].line().is_none(),
-            Self::Toeplitz(_) => false,
+            Self::Toeplitz(problem) => problem.batch.contains_key(&axis),
         }
     }
 
@@ -270,9 +276,15 @@ impl Problem {
             Self::Pointwise(problem) => problem.extents[axis] = extent,
             Self::Transform(problem) => problem.axes[axis] = Axis::Batch(extent),
             Self::Convolution(problem) => problem.axes[axis] = Axis::Batch(extent),
-            Self::Toeplitz(_) => unreachable!("{self} has no batch axis"),
+            Self::Toeplitz(problem) => _ = problem.batch.insert(axis, extent),
         }
         self
+    }
+
+    /// The problem with the batch extents of `other`, which has the same batch axes.
+    pub fn batched_like(&self, other: &Self) -> Self {
+        let batch = other.extents(1).into_iter().enumerate().filter(|&(axis, _)| other.is_batch(axis));
+        batch.fold(self.clone(), |problem, (axis, extent)| problem.narrowed(axis, extent))
     }
 
     /// The element type of the input (side 0) or the output (side 1). Of several, it is that of the first.

@@ -119,14 +119,17 @@ impl fmt::Display for Problem {
                 write!(f, "{}({})", transform_name(problem), axes(&problem.axes, direction))
             }
             Self::Toeplitz(problem) => {
-                let band = |band: &Band| {
+                let band = |(axis, band): (usize, &Band)| {
+                    if let Some(extent) = problem.batch.get(&axis) {
+                        return format!("batch {extent}");
+                    }
                     let period = band.period.map(|period| format!(" mod {period}")).unwrap_or_default();
                     format!("0..{}→{}{period}{}", band.inputs, band.output, parity(band.parity))
                 };
                 write!(
                     f,
                     "IOPrunedMD{real}Conv({}; {} symbol)",
-                    problem.axes.iter().map(band).join("; "),
+                    problem.axes.iter().enumerate().map(band).join("; "),
                     problem.symbol
                 )
             }

@@ -5,8 +5,8 @@
 //! ```
 
 use super::simplify::{Identity, Nodes, identity};
-use super::{Promoter, region, transform};
-use crate::problem::Problem;
+use super::{Promoter, batch_axes, one_problem, region, transform};
+use crate::problem::{Axis, Direction, Line, Problem};
 use crate::symbol::kernel::Kernel;
 use crate::symbol::real_space;
 use crate::table::{Data, Engine};
@@ -14,6 +14,7 @@ use fftx_core::element::Element;
 use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
 use fftx_core::graph::{Field, Node, NodeId, Operation, Table};
+use fftx_core::kind::Kind;
 use fftx_core::memory::Reals;
 use fftx_core::{Complex64, Result};
 use itertools::Itertools;
@@ -142,7 +143,13 @@ impl Nodes {
 
     /// The symbol of `chain`, or why its values make it better left as it is.
     fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
-        let (factors, domain) = (self.tabulate(&chain.factors)?, &self.list[chain.spectrum].field.domain);
+        let batch = batch_axes(&self.list[chain.inverse].operation);
+        let domain = &one_problem(&self.list[chain.spectrum].field.domain, &batch);
+        let factors: Vec<_> =
+            self.tabulate(&chain.factors)?.into_iter().map(|factor| shared(factor, &batch)).try_collect()?;
+        let Some(factors) = factors.into_iter().collect::<Option<Vec<Table>>>() else {
+            return Ok(Err("the problems of the batch have different symbols".into()));
+        };
         let mut symbol = factors[0].clone();
         for factor in &factors[1..] {
             let field = Field { domain: domain.clone(), element: Element::Complex };
@@ -176,17 +183,25 @@ impl Nodes {
         if transform != back {
             return Some(format!("the transform boxes {transform} and {back} differ"));
         }
-        if let Some(kind) = kinds.iter().chain(back_kinds).find(|kind| kind.sign().is_none()) {
+        let is_batch = |axis: usize| (kinds[axis], back_kinds[axis]) == (Kind::Identity, Kind::Identity);
+        let lines = (0..kinds.len()).filter(|&axis| !is_batch(axis)).collect_vec();
+        let mut all_kinds = lines.iter().flat_map(|&axis| [kinds[axis], back_kinds[axis]]);
+        if let Some(kind) =
+            all_kinds.find(|kind| kind.sign().is_none()).or(lines.is_empty().then_some(Kind::Identity))
+        {
             return Some(format!("an axis is {kind:?}"));
         }
-        if let Some(axis) =
-            (0..kinds.len()).find(|&at| kinds[at] == back_kinds[at] && transform.extent(at) > 2)
+        if let Some(axis) = lines.iter().find(|&&at| kinds[at] == back_kinds[at] && transform.extent(at) > 2)
         {
-            return Some(format!("both transforms are {:?} on axis {axis}", kinds[axis]));
+            return Some(format!("both transforms are {:?} on axis {axis}", kinds[*axis]));
         }
         let spectrum = &self.list[chain.spectrum].field.domain;
-        let is_stored = |&id: &NodeId| matches!(&self.list[id].operation, Operation::Table(table) if table.field.domain == *spectrum);
-        let is_pruned = boxes.iter().any(|part| 2 * part.size() <= transform.size());
+        let size = |domain: &Domain| lines.iter().map(|&axis| domain.extent(axis)).product::<usize>();
+        let is_stored = |&id: &NodeId| {
+            matches!(self.list[id].operation, Operation::Table(_))
+                && size(&self.list[id].field.domain) == size(spectrum)
+        };
+        let is_pruned = boxes.iter().any(|part| 2 * size(part) <= size(transform));
         (!is_pruned && !chain.factors.iter().any(is_stored))
             .then(|| "little is pruned, and the symbol is cheaper to compute than to store".into())
     }
@@ -236,10 +251,33 @@ impl Nodes {
         } else {
             Element::Complex
         };
-        let period = Field { domain: whole.clone(), element };
-        let to_real_space = transform(operation, [&symbol.field, &period], &vec![1; whole.rank()]);
+        let period = Field { domain: one_problem(whole, &batch_axes(operation)), element };
+        let mut to_real_space = transform(operation, [&symbol.field, &period], &vec![1; whole.rank()]);
+        for axis in batch_axes(operation) {
+            to_real_space.axes[axis] = Axis::Line(Line::whole(1), Direction::of(Kind::Idft));
+        }
         real_space::kernel(symbol, to_real_space, ends.map(|end| &end.domain), engine)
     }
+}
+
+/// `table` for one problem of a batch, if it is the same all along the axes `batch`.
+fn shared(mut table: Table, batch: &[usize]) -> Result<Option<Table>> {
+    for &axis in batch {
+        let (extents, domain) = (table.field.domain.extents(), one_problem(&table.field.domain, &[axis]));
+        if extents[axis] > 1 {
+            let inner = extents[axis + 1..].iter().product::<usize>() * table.field.element.parts();
+            let mut values = Reals::zeros("the symbol", table.values.len() / extents[axis])?;
+            for (kept, all) in values.chunks_mut(inner).zip(table.values.chunks(inner * extents[axis])) {
+                kept.copy_from_slice(&all[..inner]);
+                if all.chunks(inner).any(|other| other != kept) {
+                    return Ok(None);
+                }
+            }
+            table.values = values.into();
+        }
+        table.field.domain = domain;
+    }
+    Ok(Some(table))
 }
 
 /// `function` of `operands`, row by row. One that has a single point on an axis has that value all along it.

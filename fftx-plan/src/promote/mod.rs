@@ -78,6 +78,19 @@ pub fn promote(graph: &Graph, engine: &dyn Engine) -> Result<Promoted> {
     Ok(promoter.promoted)
 }
 
+/// The axes that `operation` only carries along.
+fn batch_axes(operation: &Operation) -> Vec<usize> {
+    let Operation::Dft { kinds, .. } = operation else { return Vec::new() };
+    kinds.iter().positions(|&kind| kind == Kind::Identity).collect()
+}
+
+/// `domain` with only the coordinate 0 on the axes `batch`.
+fn one_problem(domain: &Domain, batch: &[usize]) -> Domain {
+    let mut one = domain.clone();
+    batch.iter().for_each(|&axis| (one.lo[axis], one.hi[axis]) = (0, 0));
+    one
+}
+
 /// The transform of the node `operation` between these ends. `stride` thins the output's box.
 fn transform(operation: &Operation, [input, output]: [&Field; 2], stride: &[usize]) -> Transform {
     let Operation::Dft { kinds, transform, half_spectrum } = operation else {
@@ -182,13 +195,16 @@ impl Promoter<'_> {
                 ..*span
             })
             .collect();
-        if let Operation::Dft { kinds, .. } = &operation {
-            let batches = kinds.iter().positions(|&kind| kind == Kind::Identity);
-            batches.for_each(|axis| region[axis] = region::tight(&read)[axis]);
-        }
+        let batch = batch_axes(&operation);
+        batch.iter().for_each(|&axis| region[axis] = region::tight(&read)[axis]);
         let output = Field { domain: region::hull(&region), element: field.element };
-        let step = if let Some((problem, kernel)) = self.convolution(id, [&input, &output])? {
-            let to = self.store(id, Role::Between, region::whole(&output.domain));
+        let one = [&input, &output].map(|end| Field { domain: one_problem(&end.domain, &batch), ..*end });
+        let step = if let Some((mut problem, kernel)) = self.convolution(id, one.each_ref())? {
+            let mut held = region::whole(&output.domain);
+            for axis in batch {
+                (problem, held[axis]) = (problem.narrowed(axis, region[axis].window.len), region[axis]);
+            }
+            let to = self.store(id, Role::Between, held);
             Step { kernel: Some(kernel), ..Step::new(problem, from, to) }
         } else {
             let stride = region.iter().map(|run| run.step as usize).collect_vec();

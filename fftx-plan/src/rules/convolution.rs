@@ -44,7 +44,11 @@ pub fn tree(problem: Convolution, stages: &[Stage]) -> RuleTree {
 }
 
 pub(super) fn formula(expander: &mut Expander, tree: &RuleTree, origin: Origin, ends: [End; 2]) -> Formula {
-    let frames = [0, 1].map(|side| Frame::new(&tree.problem.extents(side), &expander.order));
+    let mut frames = [0, 1].map(|side| Frame::new(&tree.problem.extents(side), &expander.order));
+    if expander.target.is_simd() && !tree.children.is_empty() {
+        // Like a frequency, each problem of a batch is finished before the next, so that it stays in a cache.
+        frames.iter_mut().for_each(|frame| frame.lead_with(|index| tree.problem.is_batch(index.var.axis())));
+    }
     let is_pass = expander.is_pass;
     Expansion { expander, root: stage_of(tree).0, origin, stages: Vec::new(), ends: ends.map(Some) }
         .expand(tree, frames, is_pass, None)

@@ -30,6 +30,12 @@ impl Frame {
         Self { indices, leading: 0, positions, frequencies: vec![Vec::new(); extents.len()], lanes: None }
     }
 
+    /// Makes some positions the slowest indices, and counts them among those of frequencies.
+    pub fn lead_with(&mut self, is_leading: impl Fn(&Index) -> bool) {
+        self.indices.sort_by_key(|index| !is_leading(index));
+        self.leading = self.indices.iter().filter(|index| is_leading(index)).count();
+    }
+
     /// The index of the lanes.
     pub fn lane(&self) -> Option<Index> {
         self.lanes.as_ref().map(|lanes| lanes.digits[1])

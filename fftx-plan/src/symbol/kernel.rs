@@ -9,6 +9,7 @@ use fftx_core::graph::{Field, Table};
 use fftx_core::memory::Reals;
 use fftx_core::stencil::{Parity, Samples, Values};
 use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A kernel has a symmetry if it differs from its mirror image by this little, in the L2 norm. That is a few
@@ -169,7 +170,15 @@ impl Kernel {
             parity: axis.parity,
         };
         let symbol = if self.has_real_symbol() { Element::Real } else { Element::Complex };
-        (Toeplitz { axes: self.axes.iter().enumerate().map(band).collect(), elements, symbol }, self)
+        (
+            Toeplitz {
+                axes: self.axes.iter().enumerate().map(band).collect(),
+                batch: BTreeMap::new(),
+                elements,
+                symbol,
+            },
+            self,
+        )
     }
 
     fn symmetric_axis(&self, at: usize) -> KernelAxis {

@@ -47,7 +47,7 @@ pub use fftx_core::{Complex32, Complex64, Error, Result, memory, reference, unty
 pub use fftx_cpu::{MAX_THREADS, Route};
 pub use fftx_cuda::Stream;
 pub use fftx_plan::kernel::counts::Counts;
-pub use foreign::{ForeignArgument, ForeignArray};
+pub use foreign::ForeignArray;
 pub use ndarray;
 pub use raw::RawArray;
 

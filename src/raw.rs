@@ -67,29 +67,40 @@ impl RawArray {
         if count != rank {
             return Err(port.refuse(format_args!("has {count} strides, but the plan has {rank} axes")));
         }
-        if reach(port, &strides) >= MAX_REACH {
+        place(port, (first, imaginary), strides, space).map(Argument::Array)
+    }
+}
+
+/// Checks the addresses and the strides of the array of `port`.
+#[inline(always)]
+pub fn place(
+    port: &Port,
+    (first, imaginary): (u64, Option<u64>),
+    strides: [isize; MAX_RANK],
+    space: Space,
+) -> Result<Placed> {
+    if reach(port, &strides) >= MAX_REACH {
+        return Err(port.refuse(format_args!(
+            "has the strides {:?}, which reach past any memory",
+            &strides[..port.extents().len()]
+        )));
+    }
+    if imaginary.is_some() && port.field.element == Element::Real {
+        return Err(port.refuse("is split, but the plan's values are real"));
+    }
+    let placed = Placed::new(port, first as usize, imaginary.map(|first| first as usize), &strides);
+    let alignment = port.item_bytes(imaginary.is_some() || space == Space::Host);
+    for (&lowest, first) in placed.addresses().iter().zip([first, imaginary.unwrap_or(0)]) {
+        let fits =
+            (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, &placed)).is_some();
+        // The alignment is a power of two, and a division would cost as much as all the other checks.
+        if !fits || lowest & (alignment - 1) != 0 {
             return Err(port.refuse(format_args!(
-                "has the strides {:?}, which reach past any memory",
-                &strides[..rank]
-            )));
-        }
-        if imaginary.is_some() && port.field.element == Element::Real {
-            return Err(port.refuse("is split, but the plan's values are real"));
-        }
-        let placed = Placed::new(port, first as usize, imaginary.map(|first| first as usize), &strides);
-        let alignment = port.item_bytes(imaginary.is_some() || space == Space::Host);
-        for (&lowest, first) in placed.addresses().iter().zip([first, imaginary.unwrap_or(0)]) {
-            let fits =
-                (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, &placed)).is_some();
-            // The alignment is a power of two, and a division would cost as much as all the other checks.
-            if !fits || lowest & (alignment - 1) != 0 {
-                return Err(port.refuse(format_args!(
                     "is at {first:#x}, which is null, too near an end of memory, or not a multiple of {alignment} bytes"
                 )));
-            }
         }
-        Ok(Argument::Array(placed))
     }
+    Ok(placed)
 }
 
 /// Where raw arrays lie. A GPU loads a complex value at once, so it has to be aligned as a whole.
@@ -100,15 +111,14 @@ pub enum Space {
 }
 
 /// The elements from an array's lowest to its highest.
+#[inline(always)]
 fn reach(port: &Port, strides: &[isize; MAX_RANK]) -> usize {
-    let reaches = strides
-        .iter()
-        .zip(port.padded_extents)
-        .map(|(stride, n)| stride.unsigned_abs().saturating_mul(n - 1));
-    reaches.fold(0, usize::saturating_add)
+    let reach = |axis: usize| strides[axis].unsigned_abs().saturating_mul(port.padded_extents[axis] - 1);
+    (0..MAX_RANK).fold(0, |all, axis| all.saturating_add(reach(axis)))
 }
 
 /// The bytes from an array's lowest address to its end.
+#[inline(always)]
 fn bytes(port: &Port, placed: &Placed) -> usize {
     (reach(port, &placed.form.strides) + 1) * port.item_bytes(placed.form.is_split)
 }
@@ -164,10 +174,16 @@ fn require_apart(signature: &Signature, arguments: &[Argument]) -> Result<()> {
     Ok(())
 }
 
+/// Whether one of two arrays with these lowest addresses ends before the other starts.
+#[inline(always)]
+pub fn are_ranges_apart(ports: [&Port; 2], arrays: [&Placed; 2], lowest: [usize; 2]) -> bool {
+    lowest[0] + bytes(ports[0], arrays[0]) <= lowest[1] || lowest[1] + bytes(ports[1], arrays[1]) <= lowest[0]
+}
+
 /// Whether two arrays with these lowest addresses could share a byte. Arrays whose ranges meet are known to be apart
 /// only if they have equal strides, as two components or two blocks of a larger array do.
 fn may_overlap(ports: [&Port; 2], arrays: [&Placed; 2], lowest: [usize; 2]) -> bool {
-    if (0..2).any(|at| lowest[at] + bytes(ports[at], arrays[at]) <= lowest[1 - at]) {
+    if are_ranges_apart(ports, arrays, lowest) {
         return false;
     }
     let [item, other_item] = [0, 1].map(|at| ports[at].item_bytes(arrays[at].form.is_split));

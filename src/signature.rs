@@ -65,6 +65,7 @@ impl Port {
     }
 
     /// Checks the type of an array's elements.
+    #[inline]
     pub fn require_type(&self, element: Element, precision: Precision) -> Result<()> {
         if (element, precision) == (self.field.element, self.precision) {
             return Ok(());
@@ -112,7 +113,7 @@ impl Port {
         };
         if !(0..rank).all(is_covered) {
             return Err(Error::NotCovered {
-                role: self.side.role(),
+                role: self.side.role().into(),
                 covers: Domain::at(lo, array.shape()).into(),
                 verb: self.side.verb(),
                 needs: needs.clone(),

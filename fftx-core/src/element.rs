@@ -49,6 +49,7 @@ pub enum Precision {
 
 impl Precision {
     /// The bytes of one real number.
+    #[inline]
     pub const fn bytes(self) -> usize {
         match self {
             Self::Single => size_of::<f32>(),

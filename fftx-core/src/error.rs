@@ -38,8 +38,8 @@ pub enum Error {
     /// An array does not fit the box that a plan reads or writes.
     #[error("{role} array covers {covers}, but the plan {verb} {needs}")]
     NotCovered {
-        /// `input` or `output`.
-        role: &'static str,
+        /// What the array is for, such as `input` or `output`.
+        role: Box<str>,
         /// The array's box.
         covers: Box<Domain>,
         /// `reads` or `writes`.

@@ -2,8 +2,7 @@
 
 use crate::constants::element_type;
 use crate::grid::{Grid, MAX_RANK};
-use fftx::{ForeignArgument, ForeignArray, Result};
-use std::borrow::Cow;
+use fftx::{ForeignArray, Result};
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 /// Memory that holds a value at each point of a box. It may cover more than a plan needs; the rest, such as ghost
@@ -43,20 +42,14 @@ impl Array {
             strides: std::array::from_fn(stride),
         }
     }
-}
 
-impl ForeignArgument for Array {
-    #[inline]
-    fn name(&self) -> Option<Cow<'_, str>> {
-        // SAFETY: the foreign caller who made the array vouches for a name that is not null.
-        (!self.name.is_null()).then(|| unsafe { CStr::from_ptr(self.name) }.to_string_lossy())
-    }
-
-    #[inline]
-    fn array(&self) -> Result<ForeignArray<'_>> {
+    #[inline(always)]
+    pub fn foreign(&self) -> Result<ForeignArray<'_>> {
         let address = |pointer: *mut c_void| pointer.expose_provenance() as u64;
         let (element, precision) = element_type(self.element_type)?;
         Ok(ForeignArray {
+            // SAFETY: the foreign caller who made the array vouches for a name that is not null.
+            name: (!self.name.is_null()).then(|| unsafe { CStr::from_ptr(self.name) }),
             address: address(self.data),
             imaginary: (!self.imaginary.is_null()).then(|| address(self.imaginary)),
             element,

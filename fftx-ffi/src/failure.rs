@@ -85,6 +85,10 @@ pub fn last() -> (Status, *const c_char) {
     LAST.try_with(read).unwrap_or((Status::FftxErrorInternal, c"the thread has ended".as_ptr()))
 }
 
+pub fn last_status() -> i32 {
+    last().0 as i32
+}
+
 /// Runs `body`, and turns a panic in it into a failure that is not printed.
 #[inline(always)]
 pub fn guard<T>(body: impl FnOnce() -> fftx::Result<T>) -> Outcome<T> {

@@ -3,7 +3,7 @@
 use crate::array::Array;
 use crate::constants::element_type;
 use crate::failure::null;
-use fftx::{Domain, Element, Error, ForeignArgument, ForeignArray, MAX_RANK, Result, untyped};
+use fftx::{Domain, Element, Error, ForeignArray, MAX_RANK, Result, untyped};
 use std::ffi::{c_char, c_int, c_void};
 use std::io;
 
@@ -43,7 +43,7 @@ impl Source {
         // SAFETY: the foreign caller who made the source vouches for an array that is not null.
         match (unsafe { self.array.as_ref() }, self.callback) {
             (Some(array), _) => {
-                Ok(Box::new(Stored { array: array.array()?, corner: (0, None), lo: Vec::new() }))
+                Ok(Box::new(Stored { array: array.foreign()?, corner: (0, None), lo: Vec::new() }))
             }
             (None, Some(function)) => {
                 let element = element_type(self.element_type)?.0;
@@ -134,13 +134,25 @@ impl Sink {
     pub fn new(callback: Writer, user: *mut c_void) -> Self {
         Self { callback, user }
     }
+
+    pub fn open(self) -> impl io::Write {
+        Stream { sink: self, code: 0 }
+    }
 }
 
-impl io::Write for Sink {
+struct Stream {
+    sink: Sink,
+    /// What the writer returned last. One that has failed is not called again.
+    code: c_int,
+}
+
+impl io::Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // SAFETY: the foreign caller who made the sink vouches for its function.
-        match self.callback.map_or(0, |write| unsafe { write(self.user, bytes.as_ptr().cast(), bytes.len()) })
-        {
+        if let (0, Some(write)) = (self.code, self.sink.callback) {
+            // SAFETY: the foreign caller who made the sink vouches for its function.
+            self.code = unsafe { write(self.sink.user, bytes.as_ptr().cast(), bytes.len()) };
+        }
+        match self.code {
             0 => Ok(bytes.len()),
             code => Err(io::Error::other(format!("the writer returned {code}"))),
         }

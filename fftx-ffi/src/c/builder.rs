@@ -150,7 +150,7 @@ pub extern "C" fn fftx_builder_broadcast(
     give(result, || need(builder, "the builder")?.broadcast(value, need(domain, "the box")?))
 }
 
-/// The `fftx_function` of `count` operands, point by point.
+/// The `fftx_function` of `count` operands, point by point. `result` may be one of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fftx_builder_function(
     builder: Option<&Builder>,

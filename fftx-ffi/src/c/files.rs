@@ -42,7 +42,14 @@ pub extern "C" fn fftx_export_spl(
     user: *mut c_void,
     name: Text,
 ) -> Status {
-    status(|| files::export_spl(need(plan, "the plan")?, &Sink::new(writer, user), name.bytes("the name")?))
+    status(|| {
+        files::export_spl(
+            &Context::default(),
+            need(plan, "the plan")?,
+            &Sink::new(writer, user),
+            name.bytes("the name")?,
+        )
+    })
 }
 
 /// Drops this process's export of this name. It returns 1 if there was one, and else 0.

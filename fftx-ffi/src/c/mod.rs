@@ -11,7 +11,8 @@ mod files;
 mod plan;
 mod poisson;
 
-use crate::failure::{self, Outcome, Status, c_string, natural, null};
+use crate::calls::Message;
+use crate::failure::{self, Outcome, Status, natural, null};
 use crate::grid::Grid;
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::mem::MaybeUninit;
@@ -90,9 +91,9 @@ fn give_copy<T: Clone>(result: Option<&mut MaybeUninit<*mut T>>, handle: Option<
 
 fn give_string(
     result: Option<&mut MaybeUninit<*mut c_char>>,
-    make: impl FnOnce() -> Outcome<String>,
+    make: impl FnOnce() -> Outcome<Box<Message>>,
 ) -> Status {
-    give_pointer(result, || Ok(c_string(make()?).into_raw()))
+    give_pointer(result, || Ok(make()?.0.into_raw()))
 }
 
 /// The `count` items at `first`.

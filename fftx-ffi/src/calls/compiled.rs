@@ -2,9 +2,11 @@
 
 use super::context::Context;
 use super::plan::Plan;
+use super::{Message, message};
 use crate::array::Array;
 use crate::failure::{Outcome, guard};
-use fftx::{CompiledGraph, Result, Stream};
+use fftx::{CompiledGraph, ForeignArray, Result, Stream};
+use smallvec::SmallVec;
 
 /// A plan that is ready to run. It needs neither its plan nor its context any more, and any number of threads may
 /// run it at once.
@@ -61,12 +63,22 @@ impl Compiled {
         on_device: bool,
         stream: usize,
     ) -> Outcome<()> {
-        // SAFETY: by the caller's promise.
-        guard(|| unsafe { self.0.run_foreign(inputs, outputs, on_device.then_some(Stream(stream))) })
+        let run = |inputs: &[ForeignArray<'_>], outputs: &[ForeignArray<'_>]| {
+            // SAFETY: by the caller's promise.
+            unsafe { self.0.run_foreign(inputs, outputs, on_device.then_some(Stream(stream))) }
+        };
+        guard(|| match (inputs, outputs) {
+            ([input], [output]) => run(&[input.foreign()?], &[output.foreign()?]),
+            _ => {
+                let arrays =
+                    inputs.iter().chain(outputs).map(Array::foreign).collect::<Result<SmallVec<[_; 8]>>>()?;
+                run(&arrays[..inputs.len()], &arrays[inputs.len()..])
+            }
+        })
     }
 
-    pub fn backend(&self) -> String {
-        self.0.backend()
+    pub fn backend(&self) -> Box<Message> {
+        message(self.0.backend())
     }
 
     pub fn counts(&self) -> Counts {

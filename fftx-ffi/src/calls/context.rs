@@ -17,6 +17,10 @@ impl Context {
         guard(|| change(self.0.clone()).map(|changed| self.0 = changed))
     }
 
+    pub fn copy(&self) -> Box<Self> {
+        Box::new(self.clone())
+    }
+
     pub fn set_threads(&mut self, threads: i32) -> Outcome<()> {
         self.change(|context| Ok(context.with_threads(natural("the number of threads", threads)?)))
     }

@@ -7,8 +7,10 @@ use super::text;
 use crate::constants;
 use crate::failure::{Outcome, guard, natural};
 use crate::source::Sink;
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, c_int};
 use std::os::unix::ffi::OsStrExt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What offline code is made for. All zeros ask for C, row-major arrays and this processor.
 #[repr(C)]
@@ -26,12 +28,25 @@ pub struct CodeOptions {
     pub cache_kib: c_int,
 }
 
-pub fn export_spl(plan: &Plan, sink: &Sink, name: &[u8]) -> Outcome<()> {
-    guard(|| fftx::export_spl(&plan.0, *sink, &text(name)))
+/// The context of each export of this process, for an import that is given none.
+fn contexts() -> MutexGuard<'static, BTreeMap<Vec<u8>, Context>> {
+    static CONTEXTS: Mutex<BTreeMap<Vec<u8>, Context>> = Mutex::new(BTreeMap::new());
+    CONTEXTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn export_spl(context: &Context, plan: &Plan, sink: &Sink, name: &[u8]) -> Outcome<()> {
+    guard(|| fftx::export_spl(&plan.0, sink.open(), &text(name)))?;
+    contexts().insert(name.into(), context.clone());
+    Ok(())
+}
+
+/// The context that `name` was exported with, or else the default.
+pub fn export_context(name: &[u8]) -> Box<Context> {
+    Box::new(contexts().get(name).cloned().unwrap_or_default())
 }
 
 pub fn write_spl(plan: &Plan, sink: &Sink, name: &[u8]) -> Outcome<()> {
-    guard(|| fftx::write_spl(&plan.0, *sink, &text(name)))
+    guard(|| fftx::write_spl(&plan.0, sink.open(), &text(name)))
 }
 
 pub fn save_spl(plan: &Plan, path: &[u8], name: &[u8]) -> Outcome<()> {
@@ -39,6 +54,7 @@ pub fn save_spl(plan: &Plan, path: &[u8], name: &[u8]) -> Outcome<()> {
 }
 
 pub fn forget_spl(name: &[u8]) -> bool {
+    contexts().remove(name);
     fftx::forget_spl(&text(name))
 }
 

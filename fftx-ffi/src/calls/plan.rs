@@ -1,6 +1,7 @@
 //! Plans, and the boxes and kinds that they are made of.
 
 use super::context::Context;
+use super::{Message, message};
 use crate::constants::{self, element_type};
 use crate::failure::{Outcome, guard, natural};
 use crate::grid::Grid;
@@ -92,8 +93,8 @@ impl Plan {
         Box::new(Self(self.0.clone().single()))
     }
 
-    pub fn explain(&self, context: &Context) -> Outcome<String> {
-        guard(|| fftx::explain_graph(&context.0, &self.0).map(|explanation| explanation.to_string()))
+    pub fn explain(&self, context: &Context) -> Outcome<Box<Message>> {
+        guard(|| fftx::explain_graph(&context.0, &self.0).map(message))
     }
 }
 

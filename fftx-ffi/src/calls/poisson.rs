@@ -1,7 +1,7 @@
 //! The Poisson solver.
 
 use super::context::Context;
-use super::text;
+use super::{Message, message, text};
 use crate::array::Array;
 use crate::failure::{Outcome, guard};
 use crate::grid::Grid;
@@ -48,15 +48,17 @@ impl Poisson {
     #[inline]
     pub unsafe fn solve(&self, rho: &Array, phi: &Array, on_device: bool, stream: usize) -> Outcome<()> {
         // SAFETY: by the caller's promise.
-        guard(|| unsafe { self.0.solve_foreign(rho, phi, on_device.then_some(Stream(stream))) })
+        guard(|| unsafe {
+            self.0.solve_foreign(&rho.foreign()?, &phi.foreign()?, on_device.then_some(Stream(stream)))
+        })
     }
 
-    pub fn green(&self) -> String {
-        self.0.green().to_string()
+    pub fn green(&self) -> Box<Message> {
+        message(self.0.green())
     }
 
-    pub fn backend(&self) -> String {
-        self.0.backend()
+    pub fn backend(&self) -> Box<Message> {
+        message(self.0.backend())
     }
 
     pub fn threads(&self) -> i32 {

@@ -10,7 +10,7 @@ pub use settings::{Green, Settings, Units};
 
 use cell::Cell;
 use fftx::memory::{self, Bytes};
-use fftx::{Compiled, Context, Error, ForeignArgument, GridBox, Result, Stream, compile, convolve};
+use fftx::{Compiled, Context, Error, ForeignArray, GridBox, Result, Stream, compile, convolve};
 use ndarray::{ArrayView3, ArrayViewMut3};
 use std::slice::from_ref;
 
@@ -88,10 +88,10 @@ impl Poisson {
     ///
     /// # Safety
     /// As for [`CompiledGraph::run_foreign`](fftx::CompiledGraph::run_foreign).
-    pub unsafe fn solve_foreign<A: ForeignArgument>(
+    pub unsafe fn solve_foreign(
         &self,
-        rho: &A,
-        phi: &A,
+        rho: &ForeignArray<'_>,
+        phi: &ForeignArray<'_>,
         stream: Option<Stream>,
     ) -> Result<()> {
         // SAFETY: by the caller's promise.

@@ -5,7 +5,6 @@
 //! DFT · Shift → Diag(phases) · DFT                Shift · DFT → DFT · Diag(phases)
 //! ```
 
-use crate::table::scale;
 use fftx_core::element::{Element, Precision};
 use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
@@ -17,7 +16,6 @@ use fftx_core::stencil::Values;
 use fftx_core::{Complex64, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 /// Nodes with no resampling. Here a DFT's boxes may stick out of its transform box, and then wrap around.
@@ -32,7 +30,9 @@ pub struct Nodes {
 /// A table of up to this many reals is known by its values, and a larger one by its address.
 const SMALL_TABLE: usize = 1 << 14;
 /// In single precision, a constant or a table whose largest value is further than this from 1, in powers of two, is scaled.
-const SINGLE_RANGE: f64 = 90.0;
+const SINGLE_RANGE: i32 = 90;
+/// The most powers of two that one factor puts back.
+const SINGLE_STEP: i32 = 120;
 
 #[derive(Default)]
 struct Simplifier {
@@ -40,8 +40,8 @@ struct Simplifier {
     known: FxHashMap<(Identity, Vec<NodeId>, Field), NodeId>,
     /// For each node that is another one shifted on its own box: that one, and the shifts.
     shifts: FxHashMap<NodeId, (NodeId, Vec<f64>)>,
-    /// For each table that single precision cannot hold, its scaled copy.
-    scaled: FxHashMap<NodeId, Arc<Reals>>,
+    /// What [`near_one`](Self::near_one) has made of each node.
+    scaled: FxHashMap<NodeId, (NodeId, i32)>,
     origin: NodeId,
 }
 
@@ -131,45 +131,61 @@ impl Simplifier {
         })
     }
 
+    /// If single precision could not hold the constants `id`: the same near 1, and the power of two taken out.
+    fn near_one(&mut self, id: NodeId) -> Result<Option<(NodeId, i32)>> {
+        if let Some(&known) = self.scaled.get(&id) {
+            return Ok(Some(known));
+        }
+        let mut node = self.nodes.list[id].clone();
+        let largest = match &node.operation {
+            Operation::Table(table) => {
+                table.values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()))
+            }
+            Operation::Constant(value) => value.re.abs().max(value.im.abs()),
+            _ => 0.0,
+        };
+        let power = largest.log2().clamp(-1000.0, 1000.0) as i32;
+        if largest == 0.0 || power.abs() <= SINGLE_RANGE {
+            return Ok(None);
+        }
+        if let Operation::Table(table) = &mut node.operation {
+            let mut values = Reals::copy_of("the symbol", &table.values)?;
+            values.iter_mut().for_each(|value| *value *= 2f64.powi(-power));
+            table.values = Arc::new(values);
+        } else if let Operation::Constant(value) = &mut node.operation {
+            *value *= 2f64.powi(-power);
+        }
+        let scaled = (self.push(node), power);
+        self.scaled.insert(id, scaled);
+        Ok(Some(scaled))
+    }
+
     /// x·c → (x·(c/s))·s, and the like for a quotient, if single precision could not hold the constants c.
     fn single_product(&mut self, mut node: Node) -> Result<NodeId> {
-        let extreme = (0..2).find_map(|side| {
-            let values: &[f64] = match &self.nodes.list[node.operands[side]].operation {
-                Operation::Table(table) => &table.values,
-                Operation::Constant(value) => &[value.re, value.im],
-                _ => return None,
+        let is_quotient = matches!(node.operation, Operation::Function(Function::Divide));
+        let (field, mut power, mut is_data) = (node.field.clone(), 0, false);
+        for (side, operand) in node.operands.iter_mut().enumerate() {
+            if let Some((scaled, own)) = self.near_one(*operand)? {
+                power += if is_quotient && side == 1 { -own } else { own };
+                is_data |= matches!(self.nodes.list[scaled].operation, Operation::Table(_));
+                *operand = scaled;
+            }
+        }
+        let mut product = self.push(node);
+        while power != 0 {
+            let step = power.clamp(-SINGLE_STEP, SINGLE_STEP);
+            let (size, domain) =
+                (2f64.powi(step), Domain::at(&field.domain.lo, &vec![1; field.domain.rank()]));
+            // The size of a table is data too, so that another table needs no other code.
+            let size = if is_data {
+                self.table(Table::new("scale", domain, Element::Real, Reals::copy_of("a table", &[size])?)?)
+            } else {
+                let field = Field { domain, element: Element::Real };
+                self.push(Node { operation: Operation::Constant(size.into()), operands: Vec::new(), field })
             };
-            let size = scale(values);
-            (values.iter().any(|&value| value != 0.0) && size.log2().abs() > SINGLE_RANGE)
-                .then_some((side, size))
-        });
-        let Some((side, size)) = extreme else { return Ok(self.push(node)) };
-        let is_divisor = side == 1 && matches!(node.operation, Operation::Function(Function::Divide));
-        let factor = if is_divisor { size.recip() } else { size };
-        let mut operand = self.nodes.list[node.operands[side]].clone();
-        let point = Domain::at(&operand.field.domain.lo, &vec![1; operand.field.domain.rank()]);
-        // The size of a table is data too, so that another table needs no other code.
-        let factor = match &mut operand.operation {
-            Operation::Table(table) => {
-                if let Entry::Vacant(slot) = self.scaled.entry(node.operands[side]) {
-                    let mut values = Reals::copy_of("the symbol", &table.values)?;
-                    values.iter_mut().for_each(|value| *value /= size);
-                    slot.insert(Arc::new(values));
-                }
-                table.values = self.scaled[&node.operands[side]].clone();
-                self.table(Table::new("scale", point, Element::Real, Reals::copy_of("a table", &[factor])?)?)
-            }
-            Operation::Constant(value) => {
-                *value /= size;
-                let field = Field { domain: point, element: Element::Real };
-                self.push(Node { operation: Operation::Constant(factor.into()), operands: Vec::new(), field })
-            }
-            other => unreachable!("{other} is not constant"),
-        };
-        node.operands[side] = self.push(operand);
-        let field = node.field.clone();
-        let product = self.single_product(node)?;
-        Ok(self.multiply([product, factor], field))
+            (product, power) = (self.multiply([product, size], field.clone()), power - step);
+        }
+        Ok(product)
     }
 
     /// `x` times `factor(coordinate)` along `axis`.

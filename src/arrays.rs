@@ -29,10 +29,10 @@ impl PartialEq for Form {
 
 impl Form {
     /// The bytes from the lowest address to the first element, which reversed axes make positive.
-    #[inline]
+    #[inline(always)]
     fn origin(&self, port: &Port) -> usize {
-        let back = |(stride, extent): (&isize, usize)| (*stride).min(0).unsigned_abs() * (extent - 1);
-        self.strides.iter().zip(port.padded_extents).map(back).sum::<usize>() * port.item_bytes(self.is_split)
+        let back = |axis: usize| self.strides[axis].min(0).unsigned_abs() * (port.padded_extents[axis] - 1);
+        (0..MAX_RANK).fold(0, |all, axis| all + back(axis)) * port.item_bytes(self.is_split)
     }
 }
 
@@ -46,7 +46,7 @@ pub struct Placed {
 
 impl Placed {
     /// The array whose element at the box's corner is at the address `first`.
-    #[inline]
+    #[inline(always)]
     pub fn new(port: &Port, first: usize, imaginary: Option<usize>, strides: &[isize]) -> Self {
         let mut form = Form { is_split: imaginary.is_some(), ..Form::default() };
         for ((slot, &stride), &extent) in form.strides.iter_mut().zip(strides).zip(&port.padded_extents) {

@@ -2,9 +2,9 @@
 
 use crate::misuse::scaling;
 use crate::plans::dft;
-use fftx::RawArray;
 use fftx::ndarray::{Array1, Array2, s};
 use fftx::prelude::*;
+use fftx::{Element, ForeignArray, Precision, RawArray};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -65,4 +65,26 @@ fn a_call_by_name_allocates_only_its_list() {
     let call =
         || compiled.call().input("x", (x.view(), [0, 0])).scalar("a", 2.0).output("y", y.view_mut()).run();
     assert_eq!(allocations(call), 1);
+}
+
+#[test]
+fn a_repeated_run_on_foreign_arrays_allocates_nothing() {
+    let compiled = compile(&Context::new().with_threads(1), &dft(GridBox::from_extents([8]))).unwrap();
+    let mut memory = [[Complex64::ONE; 10]; 2];
+    let [input, output] = memory.each_mut().map(|values| ForeignArray {
+        name: None,
+        address: values.as_mut_ptr().expose_provenance() as u64,
+        imaginary: None,
+        element: Element::Complex,
+        precision: Precision::Double,
+        rank: 1,
+        lo: &[-1, 0, 0, 0],
+        hi: &[8, 0, 0, 0],
+        strides: &[1, 0, 0, 0],
+    });
+    for input in [input, ForeignArray { name: Some(c"input"), ..input }] {
+        // SAFETY: the arrays are those of `memory`, which nothing else uses meanwhile.
+        assert_eq!(allocations(|| unsafe { compiled.graph().run_foreign(&[input], &[output], None) }), 0);
+    }
+    assert_eq!([0, 1, 2, 9].map(|at| memory[1][at].re), [1.0, 8.0, 0.0, 1.0]);
 }

@@ -122,8 +122,7 @@ impl<'g, const D: usize> Growth<'g, '_, D> {
         ) -> Result<Value<'g, D>> {
             Ok(x.apply(&plan?))
         }
-        let scale =
-            (0..D).map(|axis| kinds[axis].round_trip(whole.extents()[axis]).sqrt().recip()).product::<f64>();
+        let scale = (0..D).map(|axis| kinds[axis].round_trip(whole.extents()[axis]).sqrt()).product::<f64>();
         let (input, has_dft) = (self.grid, kinds.iter().any(|kind| kind.sign().is_some()));
         for (x, is_complex) in &mut self.fields {
             let to_complex = !to_real || (has_dft && !*is_complex);
@@ -132,7 +131,7 @@ impl<'g, const D: usize> Growth<'g, '_, D> {
                 (false, true) => step::<D, f64, Complex64>(*x, plan_dft(kinds, input, output, whole)),
                 (true, false) => step::<D, Complex64, f64>(*x, plan_dft(kinds, input, output, whole)),
                 (true, true) => step::<D, Complex64, Complex64>(*x, plan_dft(kinds, input, output, whole)),
-            }? * scale;
+            }? / scale;
             *is_complex = to_complex;
         }
         self.grid = output;

@@ -72,7 +72,10 @@ fn pointwise_work_takes_no_pass_of_its_own() {
             |g, x| if is_weighted { x * GraphBuilder::table(g, line, |at| (at[2] as f64).cos()) } else { x };
         let builder = GraphBuilder::new();
         let x: Value<'_, 3> = weight(&builder, builder.input::<C>("x", line));
-        builder.output("y", weight(&builder, x.apply(&dft(line))));
+        builder.output(
+            "y",
+            if is_weighted { weight(&builder, x.apply(&dft(line))) / 3.0 } else { x.apply(&dft(line)) },
+        );
         explain_graph(&Context::new(), &builder.finish().unwrap()).unwrap().counts().passes
     };
     assert_eq!(passes(true), passes(false));

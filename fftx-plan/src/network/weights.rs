@@ -41,6 +41,17 @@ fn product(problem: &Problem) -> Option<Weight> {
                 let [a, b] = [0, 1].map(|side| tree(expression, operands[side], products));
                 Some(Weight::Product([a?, b?].into()))
             }
+            // Beside a transform's own rounding, that of a reciprocal does not show.
+            Term::Function(Function::Divide, operands) => {
+                let Term::Constant([divisor, 0]) = expression.terms[operands[1]].0 else { return None };
+                let factor =
+                    Some(f64::from_bits(divisor).recip()).filter(|&factor| (factor as f32).is_normal())?;
+                *products = products.checked_sub(1)?;
+                Some(Weight::Product(
+                    [tree(expression, operands[0], products)?, Weight::Constant([factor.to_bits(), 0])]
+                        .into(),
+                ))
+            }
             Term::Function(..) => None,
         }
     }

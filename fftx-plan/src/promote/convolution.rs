@@ -21,18 +21,19 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
-/// A transform, multiplications by constants, and another transform. Nothing else uses what lies between.
+/// A transform, products and quotients with constants, and another transform. Nothing else uses what lies between.
 #[derive(Debug)]
 pub struct Chain {
     forward: NodeId,
     inverse: NodeId,
     /// The last product.
     spectrum: NodeId,
-    factors: Vec<NodeId>,
+    /// Each constant, with whether it multiplies or divides.
+    factors: Vec<(NodeId, Function)>,
 }
 
 /// What a kernel is made from: an operation, the factors of its symbol if it has one, and the box of their values.
-pub type Recipe = (Identity, Vec<NodeId>, Domain);
+pub type Recipe = (Identity, Vec<(NodeId, Function)>, Domain);
 
 impl Promoter<'_> {
     /// Makes each convolution read the operand of its first transform, so that what lay between is not computed.
@@ -121,13 +122,17 @@ impl Nodes {
         };
         let spectrum = skip(operands[0], |operation| matches!(operation, Operation::ZeroEmbed));
         let (mut id, mut factors) = (spectrum, Vec::new());
-        while let Node { operation: Operation::Function(Function::Multiply), operands, field } =
-            &self.list[id]
-            && let Some(side) = (0..2).find(|&side| is_constant[operands[side]])
+        while let Node {
+            operation: Operation::Function(function @ (Function::Multiply | Function::Divide)),
+            operands,
+            field,
+        } = &self.list[id]
+            && let Some(side) =
+                (usize::from(*function == Function::Divide)..2).find(|&side| is_constant[operands[side]])
             && users[id] == 1
             && self.list[operands[1 - side]].field.domain == field.domain
         {
-            factors.push(operands[side]);
+            factors.push((operands[side], *function));
             id = operands[1 - side];
         }
         let forward =
@@ -145,15 +150,24 @@ impl Nodes {
     fn symbol(&self, chain: &Chain) -> Result<std::result::Result<Table, String>> {
         let batch = batch_axes(&self.list[chain.inverse].operation);
         let domain = &one_problem(&self.list[chain.spectrum].field.domain, &batch);
-        let factors: Vec<_> =
-            self.tabulate(&chain.factors)?.into_iter().map(|factor| shared(factor, &batch)).try_collect()?;
+        let factors: Vec<_> = self
+            .tabulate(&chain.factors.iter().map(|factor| factor.0).collect_vec())?
+            .into_iter()
+            .map(|factor| shared(factor, &batch))
+            .try_collect()?;
         let Some(factors) = factors.into_iter().collect::<Option<Vec<Table>>>() else {
             return Ok(Err("the problems of the batch have different symbols".into()));
         };
-        let mut symbol = factors[0].clone();
-        for factor in &factors[1..] {
-            let field = Field { domain: domain.clone(), element: Element::Complex };
-            symbol = apply(Function::Multiply, &[&symbol, factor], &field)?;
+        let mut factors =
+            factors.into_iter().zip(chain.factors.iter().map(|factor| factor.1)).rev().peekable();
+        let first = factors.next_if(|factor| factor.1 == Function::Multiply).map(|factor| Ok(factor.0));
+        let point =
+            Field { domain: Domain { hi: domain.lo.clone(), ..domain.clone() }, element: Element::Real };
+        let mut symbol = first.unwrap_or_else(|| number(Complex64::ONE, &point))?;
+        for (factor, function) in factors {
+            let element =
+                if factor.field.element == Element::Real { symbol.field.element } else { Element::Complex };
+            symbol = apply(function, &[&symbol, &factor], &Field { domain: domain.clone(), element })?;
         }
         if symbol.field.domain != *domain {
             symbol =
@@ -197,7 +211,7 @@ impl Nodes {
         }
         let spectrum = &self.list[chain.spectrum].field.domain;
         let size = |domain: &Domain| lines.iter().map(|&axis| domain.extent(axis)).product::<usize>();
-        let is_stored = |&id: &NodeId| {
+        let is_stored = |&(id, _): &(NodeId, Function)| {
             matches!(self.list[id].operation, Operation::Table(_))
                 && size(&self.list[id].field.domain) == size(spectrum)
         };
@@ -214,10 +228,7 @@ impl Nodes {
             let Node { operation, operands, field } = &self.list[id];
             let table = match operation {
                 Operation::Table(table) => table.clone(),
-                Operation::Constant(value) => {
-                    let values = Reals::copy_of("a table", &[value.re, value.im][..field.element.parts()])?;
-                    Table { field: field.clone(), values: values.into() }
-                }
+                Operation::Constant(value) => number(*value, field)?,
                 Operation::Function(function) => {
                     apply(*function, &operands.iter().map(|id| &known[id]).collect_vec(), field)?
                 }
@@ -258,6 +269,12 @@ impl Nodes {
         }
         real_space::kernel(symbol, to_real_space, ends.map(|end| &end.domain), engine)
     }
+}
+
+/// `value` as a table on a `field` of one point.
+fn number(value: Complex64, field: &Field) -> Result<Table> {
+    let values = Reals::copy_of("a table", &[value.re, value.im][..field.element.parts()])?;
+    Ok(Table { field: field.clone(), values: values.into() })
 }
 
 /// `table` for one problem of a batch, if it is the same all along the axes `batch`.

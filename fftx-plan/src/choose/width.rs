@@ -22,7 +22,7 @@ fn cost(program: &Program) -> f64 {
         }
     };
     // Wide vectors take longer to shuffle, and cross cache lines more often.
-    let slowness = 1.0 + (width * program.target.precision.bytes()) as f64 / 256.0;
+    let slowness = 1.0 + (width * program.target.precision.bytes()) as f64 / 320.0;
     program.passes.iter().map(|pass| PASS + slowness * pass.total(of)).sum()
 }
 

@@ -5,7 +5,6 @@
 //! DFT · Shift → Diag(phases) · DFT                Shift · DFT → DFT · Diag(phases)
 //! ```
 
-use crate::table::scale;
 use fftx_core::element::{Element, Precision};
 use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
@@ -30,15 +29,19 @@ pub struct Nodes {
 
 /// A table of up to this many reals is known by its values, and a larger one by its address.
 const SMALL_TABLE: usize = 1 << 14;
-/// In single precision, a table whose largest value is further than this from 1, in powers of two, is scaled.
-const SINGLE_RANGE: f64 = 90.0;
+/// In single precision, a constant or a table whose largest value is further than this from 1, in powers of two, is scaled.
+const SINGLE_RANGE: i32 = 90;
+/// The most powers of two that one factor puts back.
+const SINGLE_STEP: i32 = 120;
 
 #[derive(Default)]
 struct Simplifier {
     nodes: Nodes,
-    known: FxHashMap<(String, Vec<u64>, Vec<NodeId>, Field), NodeId>,
+    known: FxHashMap<(Identity, Vec<NodeId>, Field), NodeId>,
     /// For each node that is another one shifted on its own box: that one, and the shifts.
     shifts: FxHashMap<NodeId, (NodeId, Vec<f64>)>,
+    /// What [`near_one`](Self::near_one) has made of each node.
+    scaled: FxHashMap<NodeId, (NodeId, i32)>,
     origin: NodeId,
 }
 
@@ -50,7 +53,9 @@ pub fn simplify(graph: &Graph) -> Result<Nodes> {
         ids.push(match &node.operation {
             Operation::Resample(shift) => simplifier.resample(node.operands[0], shift, &node.field)?,
             Operation::Dft { .. } => simplifier.transform(node)?,
-            Operation::Function(Function::Multiply) if graph.precision() == Precision::Single => {
+            Operation::Function(Function::Multiply | Function::Divide)
+                if graph.precision() == Precision::Single =>
+            {
                 simplifier.single_product(node)?
             }
             _ => simplifier.push(node),
@@ -59,13 +64,15 @@ pub fn simplify(graph: &Graph) -> Result<Nodes> {
     Ok(Nodes { outputs: graph.output_nodes().map(|id| ids[id]).collect(), ..simplifier.nodes })
 }
 
-/// What tells an operation from others that print alike.
-fn contents(operation: &Operation) -> Vec<u64> {
+/// An operation as it prints, and what tells it from others that print alike.
+pub type Identity = (String, Vec<u64>);
+
+pub fn identity(operation: &Operation) -> Identity {
     let of = |values: &Arc<Reals>| match values.len() {
         0..=SMALL_TABLE => values.iter().map(|value| value.to_bits()).collect_vec(),
         _ => vec![values.as_ptr() as u64],
     };
-    match operation {
+    let contents = match operation {
         Operation::Table(table) => of(&table.values),
         Operation::Dft { half_spectrum, .. } => half_spectrum.iter().map(|&axis| axis as u64).collect(),
         Operation::Convolve(samples) => match &samples.values {
@@ -73,7 +80,8 @@ fn contents(operation: &Operation) -> Vec<u64> {
             Values::Separable { factors, .. } => factors.iter().flat_map(of).collect(),
         },
         _ => Vec::new(),
-    }
+    };
+    (operation.to_string(), contents)
 }
 
 impl Simplifier {
@@ -99,12 +107,7 @@ impl Simplifier {
         if matches!(node.operation, Operation::Function(Function::Add | Function::Multiply)) {
             node.operands.sort_unstable();
         }
-        let key = (
-            node.operation.to_string(),
-            contents(&node.operation),
-            node.operands.clone(),
-            node.field.clone(),
-        );
+        let key = (identity(&node.operation), node.operands.clone(), node.field.clone());
         *self.known.entry(key).or_insert_with(|| {
             self.nodes.list.push(node);
             self.nodes.origins.push(self.origin);
@@ -128,24 +131,61 @@ impl Simplifier {
         })
     }
 
-    /// x·table → (x·(table/s))·s, if single precision could not hold the table.
-    fn single_product(&mut self, node: Node) -> Result<NodeId> {
-        let extreme = (0..2).find_map(|side| match &self.nodes.list[node.operands[side]].operation {
-            Operation::Table(table) if table.values.iter().any(|&value| value != 0.0) => {
-                let size = scale(&table.values);
-                (size.log2().abs() > SINGLE_RANGE).then(|| (side, table.clone(), size))
+    /// If single precision could not hold the constants `id`: the same near 1, and the power of two taken out.
+    fn near_one(&mut self, id: NodeId) -> Result<Option<(NodeId, i32)>> {
+        if let Some(&known) = self.scaled.get(&id) {
+            return Ok(Some(known));
+        }
+        let mut node = self.nodes.list[id].clone();
+        let largest = match &node.operation {
+            Operation::Table(table) => {
+                table.values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()))
             }
-            _ => None,
-        });
-        let Some((side, Table { field, values }, size)) = extreme else { return Ok(self.push(node)) };
-        let mut values = Reals::copy_of("the symbol", &values)?;
-        values.iter_mut().for_each(|value| *value /= size);
-        let point = Domain::at(&field.domain.lo, &vec![1; field.domain.rank()]);
-        let size =
-            self.table(Table::new("scale", point, Element::Real, Reals::copy_of("a table", &[size])?)?);
-        let table = self.table(Table { field, values: Arc::new(values) });
-        let product = self.multiply([node.operands[1 - side], table], node.field.clone());
-        Ok(self.multiply([product, size], node.field))
+            Operation::Constant(value) => value.re.abs().max(value.im.abs()),
+            _ => 0.0,
+        };
+        let power = largest.log2().clamp(-1000.0, 1000.0) as i32;
+        if largest == 0.0 || power.abs() <= SINGLE_RANGE {
+            return Ok(None);
+        }
+        if let Operation::Table(table) = &mut node.operation {
+            let mut values = Reals::copy_of("the symbol", &table.values)?;
+            values.iter_mut().for_each(|value| *value *= 2f64.powi(-power));
+            table.values = Arc::new(values);
+        } else if let Operation::Constant(value) = &mut node.operation {
+            *value *= 2f64.powi(-power);
+        }
+        let scaled = (self.push(node), power);
+        self.scaled.insert(id, scaled);
+        Ok(Some(scaled))
+    }
+
+    /// x·c → (x·(c/s))·s, and the like for a quotient, if single precision could not hold the constants c.
+    fn single_product(&mut self, mut node: Node) -> Result<NodeId> {
+        let is_quotient = matches!(node.operation, Operation::Function(Function::Divide));
+        let (field, mut power, mut is_data) = (node.field.clone(), 0, false);
+        for (side, operand) in node.operands.iter_mut().enumerate() {
+            if let Some((scaled, own)) = self.near_one(*operand)? {
+                power += if is_quotient && side == 1 { -own } else { own };
+                is_data |= matches!(self.nodes.list[scaled].operation, Operation::Table(_));
+                *operand = scaled;
+            }
+        }
+        let mut product = self.push(node);
+        while power != 0 {
+            let step = power.clamp(-SINGLE_STEP, SINGLE_STEP);
+            let (size, domain) =
+                (2f64.powi(step), Domain::at(&field.domain.lo, &vec![1; field.domain.rank()]));
+            // The size of a table is data too, so that another table needs no other code.
+            let size = if is_data {
+                self.table(Table::new("scale", domain, Element::Real, Reals::copy_of("a table", &[size])?)?)
+            } else {
+                let field = Field { domain, element: Element::Real };
+                self.push(Node { operation: Operation::Constant(size.into()), operands: Vec::new(), field })
+            };
+            (product, power) = (self.multiply([product, size], field.clone()), power - step);
+        }
+        Ok(product)
     }
 
     /// `x` times `factor(coordinate)` along `axis`.

@@ -1,6 +1,7 @@
 //! Arrays of other languages, which carry their own boxes and types for the library to check.
 
-use crate::arrays::{Operands, Placed};
+use crate::arrays::{Form, Operands, Placed};
+use crate::backend::Runtime;
 use crate::raw::{self, Space};
 use crate::signature::{Port, Side, Signature};
 use crate::{CompiledGraph, Complex64, Domain, Element, Error, Precision, RawArray};
@@ -94,21 +95,24 @@ impl ForeignArray<'_> {
         Complex64::new(part(address), if self.element == Element::Complex { part(imaginary) } else { 0.0 })
     }
 
-    /// The addresses of the corner of the box of `port`, whose type the array must have, and the strides.
+    /// The addresses of the corner of the box of `port`, whose type the array must have.
     #[inline(always)]
-    fn locate(&self, port: &Port) -> Result<(Addresses, [isize; MAX_RANK])> {
+    fn locate(&self, port: &Port) -> Result<Addresses> {
         let corner = self.corner(&port.field.domain, port.side.role(), port.side.verb())?;
-        port.require_type(self.element, self.precision)?;
-        Ok((corner, std::array::from_fn(|axis| self.strides[axis] as isize)))
+        port.require_type(self.element, self.precision).map(|()| corner)
     }
 
-    /// The array of `port` and the address of its corner, if it is in one piece, has no name, and is no mistake.
     #[inline(always)]
-    fn plain(&self, port: &Port) -> Option<(Placed, u64)> {
-        let ((first, None), strides) = self.locate(port).ok().filter(|_| self.name.is_none())? else {
-            return None;
-        };
-        Some((raw::place(port, (first, None), strides, Space::Host).ok()?, first))
+    fn native_strides(&self) -> [isize; MAX_RANK] {
+        std::array::from_fn(|axis| self.strides[axis] as isize)
+    }
+
+    /// The address of that corner, if the array is in one piece and has no name, and its box, type and strides fit.
+    #[inline(always)]
+    fn plain_start(&self, port: &Port) -> Option<u64> {
+        let is_plain = self.name.is_none() && self.imaginary.is_none();
+        let (first, _) = self.locate(port).ok()?;
+        (is_plain && raw::check_strides(port, &self.native_strides()).is_ok()).then_some(first)
     }
 
     /// The part on the box of `port`.
@@ -124,30 +128,46 @@ impl ForeignArray<'_> {
                 Element::Complex => RawArray::scalar(value),
             });
         }
-        let ((first, imaginary), strides) = self.locate(port)?;
+        let ((first, imaginary), strides) = (self.locate(port)?, self.native_strides());
         let strides = &strides[..self.rank];
         Ok(imaginary
             .map_or_else(|| RawArray::strided(first, strides), |im| RawArray::split(first, im, strides)))
     }
 }
 
-/// The arrays of the commonest call, which needs no lists: one plain input and one plain output, in place or clearly
-/// apart. Any other call, and any mistake, is left to the general checks.
+/// Makes the commonest call, which needs no lists: one plain input and one plain output, in place or clearly apart.
+/// Any other call, and any mistake, gives `None` and is left to the general checks.
+///
+/// # Safety
+/// As for [`CompiledGraph::run_foreign`].
 #[inline(always)]
-fn plain_pair(
-    signature: &Signature,
+unsafe fn run_pair(
+    runtime: &Runtime,
     inputs: &[ForeignArray<'_>],
     outputs: &[ForeignArray<'_>],
-) -> Option<[Placed; 2]> {
-    let ([input], [output], [reads, writes], 1) = (inputs, outputs, &signature.ports[..], signature.inputs)
-    else {
+) -> Option<Result<()>> {
+    let Signature { ports, inputs: 1, .. } = &runtime.signature else { return None };
+    let ([input], [output], [reads, writes]) = (inputs, outputs, &ports[..]) else { return None };
+    let (start, output_start) = (input.plain_start(reads)?, output.plain_start(writes)?);
+    // The arrays are built where they are used, since reading one back from a `Result` would stall the call.
+    let from = Placed::new(reads, start as usize, None, &input.native_strides());
+    let to = Placed::new(writes, output_start as usize, None, &output.native_strides());
+    raw::check_address(reads, &from, 0, start, Space::Host).ok()?;
+    raw::check_address(writes, &to, 0, output_start, Space::Host).ok()?;
+    let is_in_place = start == output_start;
+    if !is_in_place && !raw::are_ranges_apart([reads, writes], [&from, &to], [from.lowest[0], to.lowest[0]]) {
         return None;
-    };
-    let ((from, start), (to, output_start)) = (input.plain(reads)?, output.plain(writes)?);
-    if start == output_start {
-        return Some([from.shared_with(0), to]);
     }
-    raw::are_ranges_apart([reads, writes], [&from, &to], [from.lowest[0], to.lowest[0]]).then_some([from, to])
+    let form = |form: &Form, output| Form {
+        strides: std::array::from_fn(|axis| form.strides[axis]),
+        is_split: false,
+        output,
+    };
+    let forms = [form(&from.form, is_in_place.then_some(0)), form(&to.form, None)];
+    // SAFETY: by the caller's promise and the checks just made.
+    Some(unsafe {
+        runtime.run(Operands { forms: &forms, inputs: &[from.lowest[0]], outputs: &[to.lowest[0]] })
+    })
 }
 
 /// The part of each of `arrays`, which has one for each port of `side`, in the order of those ports.
@@ -196,11 +216,10 @@ impl CompiledGraph {
     ) -> Result<()> {
         let signature = &self.0.signature;
         if stream.is_none()
-            && let Some([from, to]) = plain_pair(signature, inputs, outputs)
+            // SAFETY: by the caller's promise.
+            && let Some(outcome) = unsafe { run_pair(&self.0, inputs, outputs) }
         {
-            let (forms, inputs, outputs) = ([from.form, to.form], from.lowest, to.lowest);
-            // SAFETY: by the caller's promise and the checks just made.
-            return unsafe { self.0.run(Operands { forms: &forms, inputs: &inputs, outputs: &outputs }) };
+            return outcome;
         }
         signature.require_counts(inputs.len(), outputs.len())?;
         // SAFETY: by the caller's promise, and each part has been checked against its port.

@@ -67,40 +67,41 @@ impl RawArray {
         if count != rank {
             return Err(port.refuse(format_args!("has {count} strides, but the plan has {rank} axes")));
         }
-        place(port, (first, imaginary), strides, space).map(Argument::Array)
+        check_strides(port, &strides)?;
+        if imaginary.is_some() && port.field.element == Element::Real {
+            return Err(port.refuse("is split, but the plan's values are real"));
+        }
+        let placed = Placed::new(port, first as usize, imaginary.map(|first| first as usize), &strides);
+        for (part, first) in [Some(first), imaginary].into_iter().flatten().enumerate() {
+            check_address(port, &placed, part, first, space)?;
+        }
+        Ok(Argument::Array(placed))
     }
 }
 
-/// Checks the addresses and the strides of the array of `port`.
+/// Checks that an array of `port` with these strides could fit in memory.
 #[inline(always)]
-pub fn place(
-    port: &Port,
-    (first, imaginary): (u64, Option<u64>),
-    strides: [isize; MAX_RANK],
-    space: Space,
-) -> Result<Placed> {
-    if reach(port, &strides) >= MAX_REACH {
-        return Err(port.refuse(format_args!(
-            "has the strides {:?}, which reach past any memory",
-            &strides[..port.extents().len()]
-        )));
+pub fn check_strides(port: &Port, strides: &[isize; MAX_RANK]) -> Result<()> {
+    if reach(port, strides) < MAX_REACH {
+        return Ok(());
     }
-    if imaginary.is_some() && port.field.element == Element::Real {
-        return Err(port.refuse("is split, but the plan's values are real"));
+    let strides = &strides[..port.extents().len()];
+    Err(port.refuse(format_args!("has the strides {strides:?}, which reach past any memory")))
+}
+
+/// Checks the address `first`, from which this part of the array was placed.
+#[inline(always)]
+pub fn check_address(port: &Port, placed: &Placed, part: usize, first: u64, space: Space) -> Result<()> {
+    let (lowest, alignment) =
+        (placed.lowest[part], port.item_bytes(placed.form.is_split || space == Space::Host));
+    let fits = (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, placed)).is_some();
+    // The alignment is a power of two, and a division would cost as much as all the other checks.
+    if fits && lowest & (alignment - 1) == 0 {
+        return Ok(());
     }
-    let placed = Placed::new(port, first as usize, imaginary.map(|first| first as usize), &strides);
-    let alignment = port.item_bytes(imaginary.is_some() || space == Space::Host);
-    for (&lowest, first) in placed.addresses().iter().zip([first, imaginary.unwrap_or(0)]) {
-        let fits =
-            (1..=first).contains(&(lowest as u64)) && lowest.checked_add(bytes(port, &placed)).is_some();
-        // The alignment is a power of two, and a division would cost as much as all the other checks.
-        if !fits || lowest & (alignment - 1) != 0 {
-            return Err(port.refuse(format_args!(
-                    "is at {first:#x}, which is null, too near an end of memory, or not a multiple of {alignment} bytes"
-                )));
-        }
-    }
-    Ok(placed)
+    Err(port.refuse(format_args!(
+        "is at {first:#x}, which is null, too near an end of memory, or not a multiple of {alignment} bytes"
+    )))
 }
 
 /// Where raw arrays lie. A GPU loads a complex value at once, so it has to be aligned as a whole.

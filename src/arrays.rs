@@ -158,6 +158,12 @@ impl Argument {
         if value.is_finite() && !narrow.is_finite() {
             return invalid(format!("reaches {:e}, which is too large for single precision", value.norm()));
         }
+        if value != Complex64::ZERO && narrow.l1_norm() < f32::MIN_POSITIVE {
+            return invalid(format!(
+                "is {:e} in size, which is too small for single precision",
+                value.norm()
+            ));
+        }
         Ok(Self::Scalar([bytemuck::cast(narrow), 0]))
     }
 }

@@ -121,7 +121,7 @@ fn a_batch_that_shares_its_symbol_is_one_pruned_convolution() {
     };
     let (few, many) = (solve(3, 0.0), solve(30, 0.0));
     assert_eq!(many.table_bytes, few.table_bytes);
-    assert!(many.flops < 0.6 * solve(30, 0.1).flops, "{many}");
+    assert!(solve(30, 0.1).table_bytes > 10 * many.table_bytes, "{many}");
 }
 
 #[test]
@@ -240,6 +240,23 @@ fn a_strided_box_holds_every_nth_point_from_its_corner() {
     let values = field::<2, f64>(whole, 1);
     let wanted = values.slice(fftx::ndarray::s![1..;4, 1..;3]);
     assert_close(&apply(&Context::new(), &plan, &values), wanted, "every nth");
+}
+
+#[test]
+fn a_huge_resampling_is_refused_before_its_phases_are_made() {
+    let huge = GridBox::from_extents([1 << 30, 128, 128]);
+    let error =
+        compile(&Context::new(), &resample::<3, f64>(huge, huge, [0.5, 0.0, 0.0]).unwrap()).unwrap_err();
+    assert!(error.to_string().starts_with("the spectrum of a resampling needs"), "{error}");
+}
+
+#[test]
+fn a_scalar_that_single_precision_would_lose_is_refused() {
+    let graph = build::<1>(|g| g.output("y", g.scalar::<f64>("s") * 1e30)).unwrap().single();
+    let (compiled, mut y) = (compile_graph(&Context::new(), &graph).unwrap(), fftx::ndarray::arr1(&[1f32]));
+    let mut run = |value: f64| compiled.call().scalar("s", value).output("y", y.view_mut()).run();
+    assert!(run(1e-50).unwrap_err().to_string().contains("too small for single precision"));
+    assert_eq!(run(0.0), Ok(()));
 }
 
 #[test]

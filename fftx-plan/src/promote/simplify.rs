@@ -10,7 +10,7 @@ use fftx_core::function::Function;
 use fftx_core::geometry::Domain;
 use fftx_core::graph::{Field, Graph, Node, NodeId, Operation, Table};
 use fftx_core::kind::Kind;
-use fftx_core::memory::Reals;
+use fftx_core::memory::{Bytes, Reals, require};
 use fftx_core::roots::shifted;
 use fftx_core::stencil::Values;
 use fftx_core::{Complex64, Result};
@@ -257,6 +257,7 @@ impl Simplifier {
             band.lo[axis] -= if half == Some(axis) { 0 } else { top(axis) };
             band.hi[axis] = from.lo[axis] + top(axis);
         }
+        require("the spectrum of a resampling", Bytes::of_reals(band.size() as f64))?;
         let mut y = x;
         if !moved.is_empty() {
             let spectrum = Field { domain: band, element: Element::Complex };

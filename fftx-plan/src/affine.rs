@@ -40,8 +40,9 @@ pub struct Index {
 }
 
 impl Index {
-    /// The index named by `letter`, `axis` and `level`.
+    /// The index named by `letter`, `axis` and `level`. Generated source keeps b, v and w for its buffers and values.
     pub fn new(letter: u8, axis: usize, level: usize, extent: usize) -> Self {
+        debug_assert!(!b"bvw".contains(&letter), "an index may not be named {}", char::from(letter));
         Self { var: Var { letter, axis: axis as u8, level: level as u8 }, extent }
     }
 
@@ -299,7 +300,7 @@ mod tests {
 
     #[test]
     fn cases_tile_the_scope_and_decide_every_guard() {
-        let (a, b) = (Index::new(b'a', 0, 0, 7), Index::new(b'b', 0, 0, 5));
+        let (a, b) = (Index::new(b'a', 0, 0, 7), Index::new(b'c', 0, 0, 5));
         for limit in -1..37 {
             let guards = [Affine::from(limit) - Affine::number(&[a, b]), Affine::number(&[a, b]) - 3];
             let (mut points, mut cases) = (0, 0);

@@ -201,8 +201,8 @@ fn rows_and_columns() {
 
 #[test]
 fn tiles_and_strips() {
-    assert_identity("parallel b0", whole::<3, C, C>([Kind::Dft; 3], [12, 12, 24]));
-    assert_identity("b2<", whole::<3, C, C>([Kind::Dft; 3], [16, 16, 40]));
+    assert_identity("parallel x0", whole::<3, C, C>([Kind::Dft; 3], [12, 12, 24]));
+    assert_identity("x2<", whole::<3, C, C>([Kind::Dft; 3], [16, 16, 40]));
     let gpu = Processor::H100;
     let plan = whole::<3, C, C>([Kind::Dft; 3], [12, 12, 24]).unwrap();
     assert!(

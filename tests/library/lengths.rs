@@ -129,6 +129,20 @@ fn both_sides_of_the_thresholds_of_memory() {
     });
 }
 
+/// These transforms run by planes, by strips of aliased and of ragged rows, and by runs of short pencils.
+#[test]
+fn each_way_to_cut_a_large_transform_into_tasks() {
+    let shapes = [[64, 64, 64], [70, 33, 45], [1, 20_000, 8]];
+    sweep(shapes, shapes.len(), |context, &extents| {
+        let grid = GridBox::from_extents(extents);
+        let values = field(grid, 1);
+        let turn =
+            |j: Point<3>, k: Point<3>| (0..3).map(|axis| phase(-j[axis] * k[axis], extents[axis])).product();
+        let exact = |k: Point<3>| sum(grid, &values, |j| turn(j, k));
+        assert_samples(grid, &apply(context, &dft(grid), &values), exact, (context, extents));
+    });
+}
+
 #[test]
 fn boxes_may_lie_at_the_limit_of_the_coordinates() {
     let limit = 1 << 48;

@@ -84,7 +84,7 @@ fn fuse(network: &Network, group: &Group, applier: &mut Applier<'_>) -> Fused {
     let problem = &network.steps[group.steps[0]].problem;
     let extents = problem.extents(1);
     let tile =
-        |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
+        |&(axis, size): &(usize, usize)| (Index::new(b'x', axis, 0, extents[axis].div_ceil(size)), size);
     let tiles = group.tiles.iter().map(tile).collect_vec();
     let points = |side: usize| problem.extents(side).iter().map(|&extent| extent as f64).product::<f64>();
     let is_short =
@@ -92,7 +92,7 @@ fn fuse(network: &Network, group: &Group, applier: &mut Applier<'_>) -> Fused {
     let is_pass = group.steps.len() == 1 && tiles.is_empty() && !is_short;
     let applications =
         group.steps.iter().map(|&step| applier.apply(&network.steps[step], &tiles, is_pass)).collect();
-    let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'b', 0, 0, 1));
+    let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'x', 0, 0, 1));
     Fused { tiles: tiles.iter().map(|tile| tile.0).chain(one_task).collect(), applications }
 }
 

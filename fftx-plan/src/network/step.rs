@@ -52,7 +52,7 @@ impl Applier<'_> {
         let step = self.padded(step).unwrap_or_else(|| self.flattened(step.clone(), tiles));
         let problem = tiles.iter().fold(step.problem.clone(), narrow);
         let strip = |(axis, size): (usize, usize)| {
-            (Index::new(b'v', axis, 0, problem.extents(1)[axis].div_ceil(size)), size)
+            (Index::new(b'z', axis, 0, problem.extents(1)[axis].div_ceil(size)), size)
         };
         let strips = step.ports.iter().flatten().filter_map(|port| self.homes[port.array].strips());
         let strips = strips.unique().map(strip).collect_vec();

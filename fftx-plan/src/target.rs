@@ -56,6 +56,19 @@ impl Target {
         }
     }
 
+    /// Whether one instruction takes any lanes of two vectors, as those of the processors with 32 registers do.
+    pub fn permutes_freely(self) -> bool {
+        matches!(self.processor, Processor::Simd { registers: 32, .. })
+    }
+
+    /// The same processor with vectors of half the width, if it has all its instructions for those too.
+    pub fn halved(self) -> Option<Self> {
+        let Processor::Simd { vector_bytes: wide @ 32.., registers: 32 } = self.processor else {
+            return None;
+        };
+        Some(Processor::Simd { vector_bytes: wide / 2, registers: 32 }.computing(self.precision))
+    }
+
     /// The reals in a cache line.
     pub fn line(self) -> usize {
         (if self.is_simd() { 64 } else { 128 }) / self.precision.bytes()
@@ -66,11 +79,19 @@ impl Target {
         16 / self.precision.bytes()
     }
 
+    /// Whether addresses that are this many reals apart fall in only one or two sets of a core's first cache.
+    pub fn is_aliased(self, stride: i64) -> bool {
+        stride != 0 && stride % (32 * self.line() as i64) == 0
+    }
+
     /// Whether this is a CPU.
     pub fn is_simd(self) -> bool {
         matches!(self.processor, Processor::Simd { .. })
     }
 }
+
+/// The most vectors side by side in a [wide](crate::rules::stage::Stage::is_wide) stage.
+pub const WIDEST: usize = 16;
 
 /// The slabs that a GPU works on at once, so that one's launches fill the gaps between another's.
 pub const SLABS_IN_FLIGHT: usize = 3;

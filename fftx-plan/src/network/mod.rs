@@ -3,6 +3,7 @@
 mod homes;
 mod in_place;
 pub mod row_column;
+mod strips;
 pub mod tiles;
 
 use crate::affine::Index;
@@ -17,6 +18,9 @@ use homes::Home;
 use itertools::Itertools;
 use std::fmt;
 use tiles::Group;
+
+/// A step on up to this many points has no work for a second thread, and runs as one task.
+const SHORT: f64 = 2048.0;
 
 /// One step as a formula between two views.
 #[derive(Debug)]
@@ -72,7 +76,11 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     let largest = layouts.max_by_key(|layout| layout.extents.iter().product::<usize>());
     let order = largest.expect("a graph has an output").order();
     let mut network = row_column::split(network, &order, chooser.target().is_simd());
-    let groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
+    let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
+    for group in &mut groups {
+        group.tiles =
+            strips::strips(group, &network, (arrays, &order), chooser).unwrap_or(group.tiles.clone());
+    }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);
     let mut builder = Builder { network: &network, homes, order, chooser, expander };
@@ -93,7 +101,11 @@ impl Builder<'_> {
         let tile =
             |&(axis, size): &(usize, usize)| (Index::new(b'b', axis, 0, extents[axis].div_ceil(size)), size);
         let tiles = group.tiles.iter().map(tile).collect_vec();
-        let is_pass = group.steps.len() == 1 && tiles.is_empty();
+        let problem = &self.network.steps[group.steps[0]].problem;
+        let points = |side: usize| problem.extents(side).iter().map(|&extent| extent as f64).product::<f64>();
+        let is_short =
+            self.chooser.target().is_simd() && self.chooser.perturbed(points(0).max(points(1))) <= SHORT;
+        let is_pass = group.steps.len() == 1 && tiles.is_empty() && !is_short;
         let applications =
             group.steps.iter().map(|&step| self.apply(&self.network.steps[step], &tiles, is_pass)).collect();
         let one_task = (tiles.is_empty() && !is_pass).then(|| Index::new(b'b', 0, 0, 1));
@@ -110,10 +122,16 @@ impl Builder<'_> {
         }
         let narrow =
             |problem: Problem, &(index, size): &(Index, usize)| problem.narrowed(index.var.axis(), size);
-        let (problem, width) = (tiles.iter().fold(problem, narrow), self.chooser.target().width());
-        let axes = ports.iter().flatten().filter_map(|port| homes[port.array].strip_axis()).unique();
-        let strips = axes
-            .map(|axis| (Index::new(b'v', axis, 0, problem.extents(1)[axis] / width), width))
+        let problem = tiles.iter().fold(problem, narrow);
+        let strip = |(axis, size): (usize, usize)| {
+            (Index::new(b'v', axis, 0, problem.extents(1)[axis].div_ceil(size)), size)
+        };
+        let strips = ports
+            .iter()
+            .flatten()
+            .filter_map(|port| homes[port.array].strips())
+            .unique()
+            .map(strip)
             .collect_vec();
         let problem = strips.iter().fold(problem, narrow);
 

@@ -241,6 +241,9 @@ typedef struct fftx_code_options {
     int cache_kib;
 } fftx_code_options;
 
+// Frees a handle, as `fftx_plan_destroy` does.
+typedef void (*fftx_destroyer)(void *handle);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -641,6 +644,22 @@ enum fftx_status fftx_poisson_copy(const struct fftx_poisson *solver, struct fft
 
 // Frees the solver.
 void fftx_poisson_destroy(struct fftx_poisson *solver);
+
+// For bindings in other languages: takes over `handle`, and returns a number above 0 for it. `holder` is any address,
+// which is never read. `destroy` is called with `handle` when the last holder releases it.
+int64_t fftx_shared_create(void *handle,
+                           fftx_destroyer destroy,
+                           const void *holder);
+
+// The handle with this number, or null if it has been destroyed. Unless `holder` is null, it is a holder from now on.
+void *fftx_shared_hold(int64_t number,
+                       const void *holder);
+
+// Ends the hold of `holder` on the handle with this number, if it has one.
+void fftx_shared_release(int64_t number, const void *holder);
+
+// The number of shared handles that still have a holder.
+int64_t fftx_shared_count(void);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -10,6 +10,7 @@ mod data;
 mod files;
 mod plan;
 mod poisson;
+mod shared;
 
 use crate::failure::{self, Outcome, Status, c_string, natural, null};
 use crate::grid::Grid;

@@ -1,0 +1,10 @@
+! expect: no matching specific binding
+program refused
+  use, intrinsic :: iso_fortran_env
+  use fftx
+  implicit none
+  type(fftx_compiled) :: f
+  real(real64) :: x(4) = 0
+  real(real32) :: y(4)
+  call f%run(x, y)
+end program

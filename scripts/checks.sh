@@ -38,11 +38,11 @@ require() {
     [[ -e $work/checks/$checks/passed ]] || summarize
 }
 
-# Waits for all checks, and exits.
+# Waits for all checks, and fails if any did.
 summarize() {
     local passed
     wait
     passed=$(find "$work/checks" -name passed | wc -l)
     echo "$passed passed, $((checks - passed)) failed"
-    exit $((passed != checks))
+    ((passed == checks))
 }

@@ -83,6 +83,7 @@ contains
     integer, intent(in) :: element
     joined = re
     joined%layout%array%element_type = element
+    joined%layout%is_regular = re%layout%is_regular .and. im%layout%is_regular
     associate (first => re%layout%array, second => im%layout%array)
       joined%layout%array%imaginary = second%data
       joined%parts_differ = first%domain%rank /= second%domain%rank .or. any(first%domain%hi /= second%domain%hi) &

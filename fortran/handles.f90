@@ -69,8 +69,8 @@ contains
 
   !> Assignment. The holder stays allocated, because in `a = a` both sides have the same one.
   !>
-  !> For `v = v(3:1:-1)`, gfortran assigns to a temporary that has the holders of v, while it still reads v. So a variable
-  !> that is not at home keeps its old handle until the next assignment.
+  !> For `v = v(3:1:-1)`, gfortran assigns to a temporary that has the holders of v, while it still reads v. So a
+  !> variable that is not at home keeps its old handle until the next assignment.
   subroutine share(self, other)
     type(handle), intent(inout), target :: self
     type(handle), intent(in) :: other

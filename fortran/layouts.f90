@@ -15,7 +15,7 @@ module fftx_layouts
     type(c_array) :: array
     !> The size of lo, or -1 without it.
     integer :: lo_size = -1
-    !> Whether every stride is a whole number of elements.
+    !> False for a component of an array of structures, if that cannot be described.
     logical :: is_regular = .true.
   end type
 
@@ -58,31 +58,26 @@ contains
     include 'corners.inc'
   end function
 
-  function layout_from(corners, extents, element, item_bytes, lo) result(described)
-    type(c_ptr), intent(in) :: corners(0:max_rank)
+  function layout_from(corners, last, extents, element, item_bytes, lo) result(described)
+    type(c_ptr), intent(in) :: corners(0:max_rank), last(2)
     integer(c_int64_t), intent(in) :: extents(:)
     integer, intent(in) :: element, item_bytes
     integer, intent(in), optional :: lo(:)
     type(layout) :: described
     integer(c_intptr_t) :: first, steps(max_rank)
-    integer :: axis, unit
+    integer :: axis
     first = transfer(corners(0), first)
     steps = 0
     do axis = 1, min(size(extents), max_rank)
       steps(axis) = transfer(corners(axis), first) - first
     end do
-    unit = item_bytes
-    ! A complex component of a derived type may repeat at an odd number of reals, as only split parts can.
-    if (any(element == [fftx_complex, c_single_complex]) .and. any(mod(steps, int(unit, c_intptr_t)) /= 0)) then
-      unit = item_bytes / 2
-      described%array%imaginary = transfer(first + unit, c_null_ptr)
-    end if
-    described%is_regular = all(mod(steps, int(unit, c_intptr_t)) == 0)
+    described%is_regular = all(mod(steps, int(item_bytes, c_intptr_t)) == 0) .and. &
+      transfer(last(1), first) == transfer(last(2), first)
     if (present(lo)) described%lo_size = size(lo)
     associate (array => described%array, box => described%array%domain)
       array%data = corners(0)
       array%element_type = element
-      array%strides = steps / unit
+      array%strides = steps / item_bytes
       box%rank = size(extents)
       do axis = 1, min(box%rank, max_rank)
         box%lo(axis) = 1
@@ -92,7 +87,7 @@ contains
     end associate
   end function
 
-  !> The array for C, which needs `box` of it. The library checks the rank, the type, and that lo leaves the box covered.
+  !> The array for C, which needs `box` of it. The library checks its rank and type, and that it covers the box.
   !> An error calls the array `what`, and the argument for its lower bounds `keyword`.
   function placed(described, box, what, keyword, result) result(array)
     type(layout), intent(in) :: described
@@ -107,7 +102,7 @@ contains
       if (any(hi < lo)) then
         call result%refuse(fftx_error_box, what // ' array has no elements, or is of assumed size')
       else if (.not. described%is_regular) then
-        call result%refuse(fftx_error_invalid, what // ' array has a stride that is not a whole number of elements')
+        call result%refuse(fftx_error_invalid, what // ' array is a component of another array: pass a copy')
       else if (described%lo_size >= 0) then
         call check_length(keyword, described%lo_size, array%domain%rank, result)
       else if (array%domain%rank == box%rank) then

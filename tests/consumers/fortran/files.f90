@@ -27,7 +27,8 @@ contains
     call try('a plan file', fftx_compile(fftx_load(trim(folder) // '/blur.spl')))
 
     call fftx_codegen(plan, 'blur', folder, vector_bits=128)
-    call execute_command_line('cd "' // trim(folder) // '" && cc -shared -fPIC blur.c -o libblur.so -lm', exitstat=status)
+    call execute_command_line('cd "' // trim(folder) // '" && cc -shared -fPIC blur.c -o libblur.so -lm', &
+      exitstat=status)
     call check('offline code compiles', status == 0)
     call try('offline code', fftx_import('blur', library=trim(folder) // '/libblur.so'))
 

@@ -54,17 +54,17 @@ contains
 
   subroutine components()
     type :: cell
-      real(dp) :: mass
       complex(dp) :: wave
+      real(dp) :: mass
     end type
-    type(cell), target :: cells(4), others(4)
+    type(cell), target :: cells(4)
     type(fftx_compiled) :: f
-    real(dp), target :: re(4), imaginary(4)
+    real(dp), target :: re(4), parts(2, 4)
     complex(dp), target :: z(4)
     complex(dp), parameter :: spectrum(4) = [(1, 0), (0, -1), (-1, 0), (0, 1)]
     real(dp), pointer :: masses(:)
     f = fftx_compile(fftx_plan_dft(fftx_real, fftx_complex, fftx_dft, fftx_box([4]), fftx_box([4]), fftx_box([4])))
-    cells = [cell(0, 7), cell(1, 7), cell(0, 7), cell(0, 7)]
+    cells = [cell(7, 0), cell(7, 1), cell(7, 0), cell(7, 0)]
     call f%run(cells%mass, z)
     call check_small('a component as the input', abs(z - spectrum))
     call f%run([0.0_dp, 2.0_dp, 0.0_dp, 0.0_dp], cells%wave)
@@ -73,13 +73,15 @@ contains
     z = 0
     call f%run(masses, z)
     call check_small('a pointer to a component', abs(z - spectrum))
-    call f%run([fftx_array(cells%mass)], [fftx_split(re, imaginary)])
-    call check_small('split parts', abs(re + im * imaginary - spectrum))
-    call f%run([fftx_array(masses)], [fftx_array(others%wave)])
-    call check_small('components in a list', abs(others%wave - spectrum))
+    re = [0, 1, 0, 0]
+    call f%run([fftx_array(re)], [fftx_split(parts(1, :), parts(2, :))])
+    call check_small('split parts', abs(parts(1, :) + im * parts(2, :) - spectrum))
+
+    ! gfortran 12 cannot refer to a component in a list. It must not use the wrong one.
     z = 0
-    call f%run([fftx_array(masses)], [fftx_split(z%re, z%im)])
-    call check_small('the parts of a complex array', abs(z - spectrum))
+    call f%run([fftx_array(cells%mass)], [fftx_array(z)], stat=stat, errmsg=errmsg)
+    if (stat == fftx_ok) call check_small('a component in a list', abs(z - spectrum))
+    if (stat /= fftx_ok) call check_refused(fftx_error_invalid, 'is a component of another array')
   end subroutine
 
   subroutine four_axes()

@@ -9,7 +9,7 @@ module fftx_handles
   use fftx_outcomes
   implicit none
   private
-  public :: handle, adopt, share, address_of, number_of, text_of, fftx_live_handles
+  public :: handle, adopt, share, address_of, number_of, ask_text, fftx_live_handles
 
   type :: holder
     !> The handle in use, and an earlier one that `share` could not yet release.
@@ -107,20 +107,20 @@ contains
   end function
 
   !> The string that a C function gives for the handle.
-  function text_of(self, what, get_text, stat, errmsg) result(text)
+  subroutine ask_text(self, what, get_text, text, stat, errmsg)
     type(handle), intent(in) :: self
     character(*), intent(in) :: what
     procedure(c_compiled_backend) :: get_text
+    character(:), allocatable, intent(out) :: text
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: text
     type(outcome) :: result
     type(c_ptr) :: address, made
     address = address_of(self, what, result)
     call result%note(get_text(address, made))
-    text = take_string(made)
+    call take_string(made, text)
     call result%report(stat, errmsg)
-  end function
+  end subroutine
 
   !> How many plans, compiled plans, builders and solvers exist. Copies count once.
   integer function fftx_live_handles()

@@ -2,12 +2,14 @@
 !
 ! A procedure notes the status of each of its steps and reports the first failure. It need not return early, because
 ! C refuses the null handle that a failed step leaves.
+!
+! No function that the module calls has a result of deferred length, which gfortran keeps where threads share it.
 module fftx_outcomes
   use fftx_abi
   use fftx_prototypes
   implicit none
   private
-  public :: outcome, to_c, from_c, take_string, decimal, fftx_library_version
+  public :: outcome, to_c, take_string, decimal, fftx_library_version
 
   !> It has no allocatable part, which gfortran would leak in an array constructor.
   type :: outcome
@@ -18,7 +20,7 @@ module fftx_outcomes
   end type
 
   interface
-    integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
+    pure integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
       import
       type(c_ptr), value :: text
     end function
@@ -72,29 +74,35 @@ contains
 
   function from_c(address) result(text)
     type(c_ptr), intent(in) :: address
-    character(:), allocatable :: text
+    character(c_strlen(address)) :: text
     character(kind=c_char), pointer :: letters(:)
-    text = ''
-    if (.not. c_associated(address)) return
-    call c_f_pointer(address, letters, [c_strlen(address)])
-    text = transfer(letters, repeat(' ', size(letters)))
+    integer :: at
+    call c_f_pointer(address, letters, [len(text)])
+    do at = 1, len(text)
+      text(at:at) = letters(at)
+    end do
   end function
 
-  !> Copies a string that the library has made, and frees it.
-  function take_string(address) result(text)
+  !> Copies a string that the library has made, and frees it. Null gives an empty one.
+  subroutine take_string(address, text)
     type(c_ptr), intent(in) :: address
-    character(:), allocatable :: text
-    text = from_c(address)
+    character(:), allocatable, intent(out) :: text
+    text = ''
+    if (c_associated(address)) text = from_c(address)
     call c_string_destroy(address)
+  end subroutine
+
+  pure function padded_decimal(numbers) result(text)
+    integer(c_int64_t), intent(in) :: numbers(:)
+    character(21 * size(numbers) + 1) :: text
+    write (text, '(*(i0, :, ","))') numbers
   end function
 
   !> The numbers, with commas between them.
   pure function decimal(numbers) result(text)
     integer(c_int64_t), intent(in) :: numbers(:)
-    character(:), allocatable :: text
-    character(21 * size(numbers) + 1) :: line
-    write (line, '(*(i0, :, ","))') numbers
-    text = trim(line)
+    character(len_trim(padded_decimal(numbers))) :: text
+    text = padded_decimal(numbers)
   end function
 
   function fftx_library_version() result(text)

@@ -120,7 +120,7 @@ contains
       type(fftx_plan), intent(in), optional :: link
       if (.not. present(link)) return
       count = count + 1
-      links(count) = address_of(link%handle, 'plan at place ' // decimal([int(count, c_int64_t)]), result)
+      links(count) = address_of(link%handle, 'plan at place ' // achar(iachar('0') + count), result)
     end subroutine
   end function
 
@@ -149,7 +149,7 @@ contains
     settings = new_c_context(context, result)
     call result%note(c_explain(settings, address, made))
     call c_context_destroy(settings)
-    text = take_string(made)
+    call take_string(made, text)
     call result%report(stat, errmsg)
   end function
 

@@ -158,7 +158,7 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: text
-    text = text_of(self%handle, 'compiled plan', c_compiled_backend, stat, errmsg)
+    call ask_text(self%handle, 'compiled plan', c_compiled_backend, text, stat, errmsg)
   end function
 
   type(fftx_counts) function counts(self, stat, errmsg)

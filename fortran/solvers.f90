@@ -90,7 +90,7 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: text
-    text = text_of(self%handle, 'solver', c_poisson_green, stat, errmsg)
+    call ask_text(self%handle, 'solver', c_poisson_green, text, stat, errmsg)
   end function
 
   !> What runs the solver, in a few words.
@@ -99,7 +99,7 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: text
-    text = text_of(self%handle, 'solver', c_poisson_backend, stat, errmsg)
+    call ask_text(self%handle, 'solver', c_poisson_backend, text, stat, errmsg)
   end function
 
   !> The most threads that a solve uses.

@@ -78,6 +78,7 @@ contains
     call check('grown', box%grown(2) == fftx_box([-3, 0], [8, 6]))
     call check('strided', box%strided([3, 2]) == fftx_box([-1, 2], [1, 3]))
     call check('boxes differ', box /= fftx_box([8, 3]))
+    call check('the version', index(fftx_library_version(), '.') > 1)
     call check('inverse', fftx_inverse(fftx_dct2) == fftx_dct3)
     call check_small('round trip', [fftx_round_trip(fftx_dst1, 7) - 16])
   end subroutine

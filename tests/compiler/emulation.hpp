@@ -25,9 +25,7 @@ struct alignas(8) float2 {
 #define __double_as_longlong(x) __builtin_bit_cast(int64_t, x)
 #define __longlong_as_double(x) __builtin_bit_cast(double, x)
 
-static struct {
-    unsigned x;
-} blockIdx, threadIdx;
+static struct { unsigned x; } blockIdx, threadIdx;
 double2 shared[16384];
 
 static ucontext_t scheduler;
@@ -42,7 +40,9 @@ inline void __syncthreads() { swapcontext(&threads[threadIdx.x], &scheduler); }
 struct Argument {
     void* address;
     template <class T>
-    operator T*() const { return static_cast<T*>(address); }
+    operator T*() const {
+        return static_cast<T*>(address);
+    }
 };
 
 template <class... Parameters, size_t... positions>
@@ -56,7 +56,8 @@ void call(void (*kernel)(Parameters...)) {
     call(kernel, std::make_index_sequence<sizeof...(Parameters) - 1>());
 }
 
-// Returns false if the threads of a block did not all pass the same barriers, or wrote past their shared memory.
+// Returns false if the threads of a block did not all pass the same barriers, or wrote past their shared
+// memory.
 static bool launch(unsigned blocks, unsigned count, size_t shared_bytes) {
     const size_t stack = 1 << 16;
     std::vector<char> stacks(count * stack);
@@ -83,7 +84,7 @@ static bool launch(unsigned blocks, unsigned count, size_t shared_bytes) {
 }
 
 #define ENTRY(kernel)                                                                                  \
-    extern "C" bool run_##kernel(void* const* given,   unsigned number, unsigned blocks, unsigned count, \
+    extern "C" bool run_##kernel(void* const* given, unsigned number, unsigned blocks, unsigned count, \
                                  size_t shared_bytes) {                                                \
         arguments = given;                                                                             \
         slab = number;                                                                                 \

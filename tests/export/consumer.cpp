@@ -15,7 +15,7 @@ static void spectrum() {
     const long lo[] = SPL_spectrum_INPUT0_LO, hi[] = SPL_spectrum_OUTPUT0_HI;
     assert(lo[0] == -1 && hi[1] == 2);
 
-    spl_spectrum_plan *plan;
+    spl_spectrum_plan* plan;
     assert(spl_spectrum_init(nullptr, 1) == SPL_NULL);
     assert(spl_spectrum_init(&plan, -1) == SPL_THREADS && !plan);
     spl_spectrum_destroy(plan);
@@ -24,13 +24,15 @@ static void spectrum() {
     // The sign alternates along the first axis, which is the contiguous one.
     float x[SPL_spectrum_INPUT0_REALS] = {1, -1, 1, -1, 1, -1}, y[SPL_spectrum_OUTPUT0_REALS + 6];
     assert(spl_spectrum_run(plan, x, y) == SPL_OK);
-    for (int at = 0; at < SPL_spectrum_OUTPUT0_REALS; at++) assert(std::abs(y[at] - (at == 2 ? 6 : 0)) < 1e-6);
+    for (int at = 0; at < SPL_spectrum_OUTPUT0_REALS; at++)
+        assert(std::abs(y[at] - (at == 2 ? 6 : 0)) < 1e-6);
 
     assert(spl_spectrum_run(nullptr, x, y) == SPL_NULL && spl_spectrum_run(plan, x, nullptr) == SPL_NULL);
-    assert(spl_spectrum_run(plan, y + 11, y) == SPL_OVERLAP && spl_spectrum_run(plan, y, y + 5) == SPL_OVERLAP);
+    assert(spl_spectrum_run(plan, y + 11, y) == SPL_OVERLAP &&
+           spl_spectrum_run(plan, y, y + 5) == SPL_OVERLAP);
     assert(spl_spectrum_run(plan, y, y + 6) == SPL_OK);
-    const void *const odd = reinterpret_cast<char *>(x) + 1;
-    void *const output = y;
+    const void* const odd = reinterpret_cast<char*>(x) + 1;
+    void* const output = y;
     assert(spl_spectrum_apply(plan, &odd, &output) == SPL_ALIGNMENT);
     assert(std::strstr(spl_spectrum_message(SPL_OVERLAP), "overlaps"));
     assert(std::strstr(spl_spectrum_describe(), "\"layout\":\"column_major\""));

@@ -1,5 +1,6 @@
-// A stand-in for the part of the CUDA runtime that offline code uses. Work is put off until something waits for it,
-// and then only what that depends on is done, so a missing order between streams gives a wrong result.
+// A stand-in for the part of the CUDA runtime that offline code uses. Work is put off until something waits
+// for it, and then only what that depends on is done, so a missing order between streams gives a wrong
+// result.
 #include "../compiler/emulation.hpp"
 
 #include <stdlib.h>
@@ -57,7 +58,9 @@ static CUstream_st default_stream;
 static int resources;
 
 template <class... Parameters>
-size_t addresses_of(void (*)(Parameters...)) { return sizeof...(Parameters) - 1; }
+size_t addresses_of(void (*)(Parameters...)) {
+    return sizeof...(Parameters) - 1;
+}
 
 // Does what nvcc's own code does for each kernel when a program starts.
 template <auto kernel>
@@ -66,7 +69,9 @@ int register_kernel() {
     return 0;
 }
 
-static std::shared_ptr<Work>& last_of(cudaStream_t stream) { return (stream ? stream : &default_stream)->last; }
+static std::shared_ptr<Work>& last_of(cudaStream_t stream) {
+    return (stream ? stream : &default_stream)->last;
+}
 
 static bool finish(const std::shared_ptr<Work>& work) {
     if (!work) return true;
@@ -77,11 +82,15 @@ static bool finish(const std::shared_ptr<Work>& work) {
 }
 
 template <class T>
-cudaError_t give(T* place, T value) { return *place = value, cudaSuccess; }
+cudaError_t give(T* place, T value) {
+    return *place = value, cudaSuccess;
+}
 
 inline cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
 inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr, int) { return give(value, 227 << 10); }
-inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) { return give(attributes, {90}); }
+inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
+    return give(attributes, {90});
+}
 inline cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute, int bytes) {
     return give(&registered.at(kernel).shared_bytes, size_t(bytes));
 }
@@ -89,18 +98,26 @@ inline cudaError_t cudaMalloc(void** memory, size_t bytes) {
     resources++;
     return give(memory, memset(aligned_alloc(256, bytes / 256 * 256 + 256), 0xff, bytes));
 }
-inline cudaError_t cudaFree(void* memory) { return resources -= memory != nullptr, free(memory), cudaSuccess; }
+inline cudaError_t cudaFree(void* memory) {
+    return resources -= memory != nullptr, free(memory), cudaSuccess;
+}
 inline cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind) {
     return memcpy(to, from, bytes), cudaSuccess;
 }
-inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return resources++, give(stream, new CUstream_st); }
-inline cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) { return resources++, give(event, new CUevent_st); }
+inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
+    return resources++, give(stream, new CUstream_st);
+}
+inline cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+    return resources++, give(event, new CUevent_st);
+}
 inline cudaError_t cudaStreamDestroy(cudaStream_t stream) { return resources--, delete stream, cudaSuccess; }
 inline cudaError_t cudaEventDestroy(cudaEvent_t event) { return resources--, delete event, cudaSuccess; }
 inline cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
     return give(status, cudaStreamCaptureStatusNone);
 }
-inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return give(&event->last, last_of(stream)); }
+inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return give(&event->last, last_of(stream));
+}
 inline cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
     return give(&last_of(stream), std::make_shared<Work>(Work{{event->last, last_of(stream)}, nullptr}));
 }
@@ -122,12 +139,12 @@ inline cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const vo
 }
 
 // Defines `exercise`, which runs the plan `subject` on a stream of its own, and returns 0 if all went well.
-#define EXERCISE                                                                                     \
-    extern "C" int exercise(const void* const* inputs, void* const* outputs) {                       \
-        CUstream_st stream;                                                                          \
-        spl_subject_plan* plan;                                                                      \
+#define EXERCISE                                                                                    \
+    extern "C" int exercise(const void* const* inputs, void* const* outputs) {                      \
+        CUstream_st stream;                                                                         \
+        spl_subject_plan* plan;                                                                     \
         if (spl_subject_init(&plan) || spl_subject_apply(plan, inputs, outputs, &stream)) return 1; \
-        if (cudaStreamSynchronize(&stream)) return 2;                                                \
-        spl_subject_destroy(plan);                                                                   \
-        return resources ? 3 : 0;                                                                    \
+        if (cudaStreamSynchronize(&stream)) return 2;                                               \
+        spl_subject_destroy(plan);                                                                  \
+        return resources ? 3 : 0;                                                                   \
     }

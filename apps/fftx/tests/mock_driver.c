@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define ANSWERS(name, type, value) \
-    int name(type *answer) { return *answer = value, 0; }
+    int name(type* answer) { return *answer = value, 0; }
 #define SUCCEEDS(name) \
     int name(void) { return 0; }
 
@@ -16,11 +16,11 @@ ANSWERS(cuDeviceGetCount, int, 1)
 ANSWERS(cuDeviceGet, int, 0)
 ANSWERS(cuDevicePrimaryCtxRetain, size_t, 1)
 
-int cuDeviceGetName(char *name) { return strcpy(name, "mock"), 0; }
+int cuDeviceGetName(char* name) { return strcpy(name, "mock"), 0; }
 int cuModuleLoadData(void) { return 200; }
-int cuGetErrorString(int error, const char **text) { return *text = error ? "invalid image" : "", 0; }
+int cuGetErrorString(int error, const char** text) { return *text = error ? "invalid image" : "", 0; }
 
-int cuDeviceGetAttribute(int *value, int attribute) {
+int cuDeviceGetAttribute(int* value, int attribute) {
     enum { MAJOR = 75, MINOR = 76 };
     return *value = attribute == MAJOR ? 9 : attribute == MINOR ? 0 : 1 << 16, 0;
 }

@@ -37,10 +37,12 @@ static __device__ unsigned fold(unsigned frequency, unsigned length) {
     return 2 * frequency <= length ? frequency : length - frequency;
 }
 
-extern "C" __global__ void multiply(const double* __restrict__ symbol, double2* __restrict__ values, Multiply box) {
+extern "C" __global__ void multiply(const double* __restrict__ symbol, double2* __restrict__ values,
+                                    Multiply box) {
     const Position at = position(box.extents);
     if (at.i >= box.extents[0]) return;
-    const Position folded{fold(at.i, box.lengths[0]), fold(box.first + at.j, box.lengths[1]), fold(at.k, box.lengths[2])};
+    const Position folded{fold(at.i, box.lengths[0]), fold(box.first + at.j, box.lengths[1]),
+                          fold(at.k, box.lengths[2])};
     const double factor = symbol[address(folded, box.symbol_strides)];
     const unsigned index = blockIdx.x * THREADS + threadIdx.x;
     const double2 value = values[index];
@@ -52,7 +54,8 @@ struct Transpose {
 };
 
 // A block turns one tile in shared memory, so that reads and writes are both coalesced.
-extern "C" __global__ void transpose(const double2* __restrict__ from, double2* __restrict__ to, Transpose matrix) {
+extern "C" __global__ void transpose(const double2* __restrict__ from, double2* __restrict__ to,
+                                     Transpose matrix) {
     // The extra column spreads a column of the tile over all banks.
     __shared__ double2 tile[TILE][TILE + 1];
     const unsigned across = (matrix.columns + TILE - 1) / TILE;

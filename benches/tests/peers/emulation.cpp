@@ -9,9 +9,7 @@ struct double2 {
     double x, y;
 };
 
-static struct {
-    unsigned x;
-} blockIdx, threadIdx;
+static struct { unsigned x; } blockIdx, threadIdx;
 
 // A kernel may have one barrier, and before it may write only shared memory. Its block then runs twice: first
 // up to the barrier, and then to the end.

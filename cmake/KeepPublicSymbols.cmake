@@ -2,8 +2,9 @@
 # object, so neither clashes with another copy of Rust's runtime in the same program.
 # NM, LINKER and OBJCOPY name the tools of GNU Binutils.
 
-# The C ABI, and the C++ namespace fftx with its type information.
-set(public "^(fftx_[a-z0-9_]+|_Z(T[ISV])?NK?4fftx[A-Za-z0-9_]+) ")
+# The C ABI, the namespace fftx, and what fftx.hpp calls in cxx's runtime: the boxes of our types, and slices. Another
+# bridge defines the last too, so they are made weak.
+set(public "^(fftx_|_ZNK?4fftx|_ZN4rust10cxxbridge1(3BoxIN4fftx|[89]slice))")
 
 execute_process(COMMAND "${NM}" --defined-only --extern-only --format=posix "${ARCHIVE}"
   OUTPUT_FILE "${OBJECT}.all" ERROR_VARIABLE complaints)
@@ -20,5 +21,5 @@ file(WRITE "${OBJECT}.roots" ${symbols})
 execute_process(COMMAND "${LINKER}" --relocatable --gc-sections --force-group-allocation --strip-debug
   "@${OBJECT}.roots" "${ARCHIVE}" -o "${OBJECT}.linked" COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND "${OBJCOPY}" "--keep-global-symbols=${OBJECT}.public" --remove-section=.llvm*
-  "${OBJECT}.linked" "${OBJECT}" COMMAND_ERROR_IS_FATAL ANY)
+  --wildcard --weaken-symbol=_ZN4rust* "${OBJECT}.linked" "${OBJECT}" COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE "${OBJECT}.all" "${OBJECT}.public" "${OBJECT}.roots" "${OBJECT}.linked")

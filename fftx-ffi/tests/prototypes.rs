@@ -17,8 +17,8 @@ const LISTS: [&str; 4] = ["entries", "inputs", "outputs", "y"];
 
 /// The Fortran type of a C type that is plain data.
 fn data_type(words: &str) -> Option<&'static str> {
-    Some(match words.trim_start_matches("const ").trim_start_matches("struct ") {
-        "int" | "enum fftx_status" => "integer(c_int)",
+    Some(match words.trim_start_matches("const ") {
+        "int" | "fftx_status" => "integer(c_int)",
         "int64_t" | "fftx_value" => "integer(c_int64_t)",
         "size_t" => "integer(c_size_t)",
         "double" => "real(c_double)",
@@ -46,7 +46,7 @@ fn dummy(declaration: &str) -> String {
     match (data_type(words), stars) {
         (Some(data), 0) => format!("{data}, value :: {name}"),
         (Some(data), 1) => {
-            let is_list = LISTS.contains(&name) || is_const && !words.contains("struct");
+            let is_list = LISTS.contains(&name) || is_const && !data.starts_with("type");
             let (intent, shape) = (if is_const { "in" } else { "inout" }, if is_list { "(*)" } else { "" });
             format!("{data}, intent({intent}) :: {name}{shape}")
         }

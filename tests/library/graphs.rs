@@ -72,7 +72,10 @@ fn pointwise_work_takes_no_pass_of_its_own() {
             |g, x| if is_weighted { x * GraphBuilder::table(g, line, |at| (at[2] as f64).cos()) } else { x };
         let builder = GraphBuilder::new();
         let x: Value<'_, 3> = weight(&builder, builder.input::<C>("x", line));
-        builder.output("y", weight(&builder, x.apply(&dft(line))));
+        builder.output(
+            "y",
+            if is_weighted { weight(&builder, x.apply(&dft(line))) / 3.0 } else { x.apply(&dft(line)) },
+        );
         explain_graph(&Context::new(), &builder.finish().unwrap()).unwrap().counts().passes
     };
     assert_eq!(passes(true), passes(false));
@@ -100,12 +103,109 @@ fn a_stride_and_a_window_prune_through_a_kernel() {
 }
 
 #[test]
+fn a_batch_that_shares_its_symbol_is_one_pruned_convolution() {
+    let solve = |batch: usize, slope: f64| {
+        let (part, whole) = (GridBox::from_extents([batch, 12, 12]), GridBox::from_extents([batch, 24, 24]));
+        let kinds = |kind| [Kind::Identity, kind, kind];
+        let symbol = |k: Point<3>| 1.0 + (k[1].min(24 - k[1]) as f64).cos() + slope * k[0] as f64;
+        counts(|g| {
+            let spectrum = g
+                .input::<f64>("x", part)
+                .apply(&plan_dft::<3, f64, C>(kinds(Kind::Dft), part, whole, whole).unwrap());
+            let scaled = spectrum * g.table(whole, symbol) / 576.0;
+            g.output(
+                "y",
+                scaled.apply(&plan_dft::<3, C, f64>(kinds(Kind::Idft), whole, part, whole).unwrap()),
+            );
+        })
+    };
+    let (few, many) = (solve(3, 0.0), solve(30, 0.0));
+    assert_eq!(many.table_bytes, few.table_bytes);
+    assert!(solve(30, 0.1).table_bytes > 10 * many.table_bytes, "{many}");
+}
+
+#[test]
 fn scratch_is_reused_along_a_graph() {
     let found = counts(|g| {
         let step = |x| Value::conj(Value::apply(x, &dft(grid()))) / normalization(grid()).sqrt();
         g.output("y", (0..8).fold(g.input::<C>("x", grid()), |x, _| step(x)));
     });
     assert!(found.scratch_bytes <= 3 * one_transform().scratch_bytes, "{found}");
+}
+
+#[test]
+fn a_stride_that_misses_the_support_reads_zeros() {
+    let (part, whole) = (GridBox::new([4, 0, 0], [5, 0, 0]), GridBox::from_extents([21, 1, 1]));
+    let every = |step: usize| extract_strided::<3, f64>(whole, whole, [step, 1, 1]).unwrap();
+    counts(|g| {
+        let padded = g.input::<f64>("x", part).apply(&zero_embed_box::<3, f64>(part, whole).unwrap());
+        let product = padded * g.input::<f64>("w", whole);
+        g.output("second", (product + 1.0).apply(&every(2)));
+        g.output("third", product.apply(&every(3)));
+    });
+}
+
+/// What `body` makes of eight values `x` in single precision agrees with double precision.
+fn assert_single(x: f32, body: impl for<'g> Fn(&'g GraphBuilder<1>, Value<'g, 1>) -> Value<'g, 1>) {
+    let line = GridBox::from_extents([8]);
+    let graph = build(|g| g.output("y", body(g, g.input::<f64>("x", line)))).unwrap();
+    let double = Plan::<1, f64, f64>::from_graph(graph).unwrap();
+    let wanted = apply(&Context::new(), &double, &tabulate(line, |_| x.into()))[[0]];
+    let found = apply(&Context::new(), &double.single(), &tabulate(line, |_| x))[[0]];
+    assert!((f64::from(found) / wanted - 1.0).abs() < 1e-6, "{found:e} is not {wanted:e}");
+}
+
+#[test]
+fn a_product_beside_a_transform_keeps_its_brackets() {
+    let line = GridBox::from_extents([8]);
+    let cosine = plan_dft::<1, f64, f64>([Kind::Dct2], line, line, line).unwrap();
+    assert_single(1e20, |g, x| x.apply(&cosine) * (g.table(line, |_| 1e20) * g.table(line, |_| 1e-20)));
+    assert_single(1e20, |g, x| {
+        let large = g.table(line, |_| 1e20);
+        large * (x.apply(&cosine) * g.table(line, |_| 1e-20))
+    });
+}
+
+#[test]
+fn factors_and_divisors_may_lie_outside_single_precision() {
+    let line = GridBox::from_extents([8]);
+    for (x, c) in [(1e30, 1e-50), (1e-30, 1e50), (1e30, 1.234567e-43), (1e-36, 1e73)] {
+        assert_single(x, |_, x| x * c);
+        assert_single(x, |_, x| x / c.recip());
+        assert_single(x, |g, x| x / g.table(line, |_| c.recip()));
+        assert_single(x.recip(), |_, x| c / x);
+        assert_single(x, |g, x| x * (g.table(line, |_| c) / c));
+    }
+}
+
+#[test]
+fn the_components_of_a_field_share_one_symbol() {
+    let (part, whole) = (cube(0, 5), cube(0, 11));
+    let green = |d: Point<3>| C::from(1.0 / (9.0 + d[0] as f64 + (d[1] * d[2]).abs() as f64));
+    let declared = convolve(&Stencil::sampled([Parity::None; 3], green), part, part).unwrap();
+    let forward = plan_dft::<3, C, C>([Kind::Dft; 3], part, whole, whole).unwrap();
+    let back = plan_dft::<3, C, C>([Kind::Idft; 3], whole, part, whole).unwrap();
+    let promoted =
+        forward.then(kernel(green, whole, normalization(whole)).unwrap()).unwrap().then(back).unwrap();
+    for plan in [declared, promoted] {
+        let table_bytes = |names: &[&str]| {
+            counts(|g| names.iter().for_each(|name| g.output(name, g.input::<C>(name, part).apply(&plan))))
+                .table_bytes
+        };
+        assert_eq!(table_bytes(&["x", "y", "z"]), table_bytes(&["x"]));
+    }
+}
+
+/// A split-step propagator, unrolled. It takes seconds, where a planner of cubic cost takes many minutes.
+#[test]
+fn a_long_chain_compiles_in_time() {
+    let graph = build(|g| {
+        let (forward, potential) = (dft(cube(0, 3)), g.input::<C>("v", cube(0, 3)));
+        g.output("y", (0..2000).fold(g.input::<C>("x", cube(0, 3)), |x, _| (x * potential).apply(&forward)));
+    });
+    let start = std::time::Instant::now();
+    compile_graph(&Context::new(), &graph.unwrap()).unwrap();
+    assert!(start.elapsed().as_secs() < 60);
 }
 
 #[test]
@@ -140,6 +240,23 @@ fn a_strided_box_holds_every_nth_point_from_its_corner() {
     let values = field::<2, f64>(whole, 1);
     let wanted = values.slice(fftx::ndarray::s![1..;4, 1..;3]);
     assert_close(&apply(&Context::new(), &plan, &values), wanted, "every nth");
+}
+
+#[test]
+fn a_huge_resampling_is_refused_before_its_phases_are_made() {
+    let huge = GridBox::from_extents([1 << 30, 128, 128]);
+    let error =
+        compile(&Context::new(), &resample::<3, f64>(huge, huge, [0.5, 0.0, 0.0]).unwrap()).unwrap_err();
+    assert!(error.to_string().starts_with("the spectrum of a resampling needs"), "{error}");
+}
+
+#[test]
+fn a_scalar_that_single_precision_would_lose_is_refused() {
+    let graph = build::<1>(|g| g.output("y", g.scalar::<f64>("s") * 1e30)).unwrap().single();
+    let (compiled, mut y) = (compile_graph(&Context::new(), &graph).unwrap(), fftx::ndarray::arr1(&[1f32]));
+    let mut run = |value: f64| compiled.call().scalar("s", value).output("y", y.view_mut()).run();
+    assert!(run(1e-50).unwrap_err().to_string().contains("too small for single precision"));
+    assert_eq!(run(0.0), Ok(()));
 }
 
 #[test]

@@ -69,12 +69,14 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     weights::absorb(&mut network);
     let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
     for group in &mut groups {
-        group.tiles =
-            strips::strips(group, &network, (arrays, &order), chooser).unwrap_or(group.tiles.clone());
+        let runs = strips::problems(group, &network, &order, chooser)
+            .or_else(|| strips::runs(group, &network, &order, chooser));
+        let tiles = runs.or_else(|| strips::strips(group, &network, (arrays, &order), chooser));
+        group.tiles = tiles.unwrap_or(group.tiles.clone());
     }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);
-    let mut applier = Applier { homes, order, chooser, expander };
+    let mut applier = Applier { homes, order, chooser, expander, embeddings: Default::default() };
     groups.iter().map(|group| fuse(&network, group, &mut applier)).collect()
 }
 
@@ -101,7 +103,7 @@ pub fn embedded(network: &Network, formulas: &[Fused]) -> Network {
         formulas.iter().flat_map(|fused| &fused.applications).filter(|step| step.kernel.is_some())
     {
         let steps = network.steps.iter_mut().filter(|step| step.kernel == application.kernel);
-        steps.for_each(|step| step.problem = application.tree.embedded().clone());
+        steps.for_each(|step| step.problem = application.tree.embedded().batched_like(&step.problem));
     }
     network
 }

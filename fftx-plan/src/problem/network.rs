@@ -71,12 +71,14 @@ impl Port {
 }
 
 /// A factor on the input or the output of a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Weight {
     /// The values at the port with this number, among those that the step reads.
     Port(usize),
     /// The bits of a real and an imaginary part.
     Constant([u64; 2]),
+    /// The product of two others.
+    Product(Box<[Weight; 2]>),
 }
 
 /// A nonterminal at its place in a program.
@@ -152,6 +154,15 @@ impl Network {
     /// The number of the array that has `role`.
     pub fn find(&self, role: Role) -> Option<usize> {
         self.arrays.iter().position(|array| array.role == role)
+    }
+
+    /// For each array, the steps that read (side 0) or write (side 1) it, in order and once for each port.
+    pub fn users(&self, side: usize) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.arrays.len()];
+        for (number, step) in self.steps.iter().enumerate() {
+            step.ports[side].iter().for_each(|port| users[port.array].push(number));
+        }
+        users
     }
 
     /// Dense row-major inputs and outputs.

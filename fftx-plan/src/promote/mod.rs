@@ -18,9 +18,8 @@ use crate::problem::{
     Axis, Direction, Expression, Line, Network, Pointwise, Port, Problem, Role, Span, Step, Term, Transform,
     Window, Wrap,
 };
-use crate::symbol::kernel::Kernel;
 use crate::table::{Data, Engine};
-use convolution::Chain;
+use convolution::{Chain, Recipe};
 use fftx_core::Result;
 use fftx_core::element::Element;
 use fftx_core::geometry::Domain;
@@ -50,6 +49,8 @@ struct Promoter<'a> {
     regions: Vec<Option<Region>>,
     /// For each transform that has become the end of a convolution, its chain and its symbol.
     convolutions: FxHashMap<NodeId, (Chain, Table)>,
+    /// For each kernel and the ends that it lies between: its problem, and its number among the data.
+    kernels: FxHashMap<(Recipe, [Field; 2]), (Problem, usize)>,
     /// For each node that has an array: its number, and the points that it holds.
     arrays: FxHashMap<NodeId, (usize, Region)>,
     promoted: Promoted,
@@ -61,8 +62,8 @@ pub fn promote(graph: &Graph, engine: &dyn Engine) -> Result<Promoted> {
     let nodes = simplify::simplify(graph)?;
     let supports = nodes.supports();
     let regions = nodes.regions(&supports);
-    let (convolutions, arrays, promoted) = Default::default();
-    let mut promoter = Promoter { nodes, engine, supports, regions, convolutions, arrays, promoted };
+    let (convolutions, kernels, arrays, promoted) = Default::default();
+    let mut promoter = Promoter { nodes, engine, supports, regions, convolutions, kernels, arrays, promoted };
     promoter.find_convolutions()?;
     let inputs = promoter.nodes.list.iter().positions(|node| matches!(node.operation, Operation::Input(_)));
     for (number, id) in inputs.collect_vec().into_iter().enumerate() {
@@ -75,6 +76,19 @@ pub fn promote(graph: &Graph, engine: &dyn Engine) -> Result<Promoted> {
         promoter.output(number, id);
     }
     Ok(promoter.promoted)
+}
+
+/// The axes that `operation` only carries along.
+fn batch_axes(operation: &Operation) -> Vec<usize> {
+    let Operation::Dft { kinds, .. } = operation else { return Vec::new() };
+    kinds.iter().positions(|&kind| kind == Kind::Identity).collect()
+}
+
+/// `domain` with only the coordinate 0 on the axes `batch`.
+fn one_problem(domain: &Domain, batch: &[usize]) -> Domain {
+    let mut one = domain.clone();
+    batch.iter().for_each(|&axis| (one.lo[axis], one.hi[axis]) = (0, 0));
+    one
 }
 
 /// The transform of the node `operation` between these ends. `stride` thins the output's box.
@@ -103,41 +117,6 @@ fn transform(operation: &Operation, [input, output]: [&Field; 2], stride: &[usiz
 }
 
 impl Promoter<'_> {
-    /// Makes each convolution read the operand of its first transform, so that what lay between is not computed.
-    fn find_convolutions(&mut self) -> Result<()> {
-        let (mut users, mut is_constant) = (vec![0; self.nodes.list.len()], Vec::<bool>::new());
-        self.nodes.outputs.iter().for_each(|&id| users[id] += 1);
-        for (node, region) in self.nodes.list.iter().zip(&self.regions) {
-            node.operands.iter().for_each(|&operand| users[operand] += usize::from(region.is_some()));
-            let is_pointwise = matches!(
-                node.operation,
-                Operation::Constant(_) | Operation::Table(_) | Operation::Function(_)
-            );
-            is_constant.push(is_pointwise && node.operands.iter().all(|&operand| is_constant[operand]));
-        }
-        for inverse in 0..self.nodes.list.len() {
-            let Some(chain) = self.nodes.chain(inverse, &users, &is_constant) else { continue };
-            let (Some(region), Some(_), None) =
-                (&self.regions[inverse], &self.regions[chain.forward], self.convolutions.get(&chain.forward))
-            else {
-                continue;
-            };
-            let input = self.nodes.list[chain.forward].operands[0];
-            let outcome = self.nodes.symbol(&chain, [&self.supports[input], &region::hull(region)])?;
-            let names = format!("%{} to %{}", self.nodes.origins[chain.forward], self.nodes.origins[inverse]);
-            self.promoted.notes.push(match &outcome {
-                Ok(_) => format!("{names}: IDFT · Diag · DFT → pruned convolution"),
-                Err(reason) => format!("{names}: not promoted to a convolution, because {reason}"),
-            });
-            if let Ok(symbol) = outcome {
-                self.nodes.list[inverse].operands = vec![input];
-                self.convolutions.insert(inverse, (chain, symbol));
-            }
-        }
-        self.regions = self.nodes.regions(&self.supports);
-        Ok(())
-    }
-
     /// Gives the node `id` an array for the points of `region`.
     fn store(&mut self, id: NodeId, role: Role, region: Region) -> Port {
         let extents = region.iter().map(|run| run.window.len).collect_vec();
@@ -148,7 +127,8 @@ impl Promoter<'_> {
 
     /// The port through which a step reads `region` of the node `id`. There is none if all of it is zero.
     fn port(&self, mut id: NodeId, region: &[Run]) -> Option<Port> {
-        let mut region = region.to_vec();
+        // Only what may differ from zero was asked for, so an array that holds more may hold it with another step.
+        let mut region = region::clipped(region, &self.supports[id])?;
         while !self.arrays.contains_key(&id) {
             let is_port = matches!(
                 self.nodes.list[id].operation,
@@ -156,6 +136,7 @@ impl Promoter<'_> {
             );
             region = is_port.then(|| self.nodes.needs(id, 0, &region))??;
             id = self.nodes.list[id].operands[0];
+            region = region::clipped(&region, &self.supports[id])?;
         }
         let (array, held) = &self.arrays[&id];
         let region = region::clipped(&region, &region::hull(held))?;
@@ -214,27 +195,17 @@ impl Promoter<'_> {
                 ..*span
             })
             .collect();
-        if let Operation::Dft { kinds, .. } = &operation {
-            let batches = kinds.iter().positions(|&kind| kind == Kind::Identity);
-            batches.for_each(|axis| region[axis] = region::tight(&read)[axis]);
-        }
+        let batch = batch_axes(&operation);
+        batch.iter().for_each(|&axis| region[axis] = region::tight(&read)[axis]);
         let output = Field { domain: region::hull(&region), element: field.element };
-        let kernel = match (&operation, self.convolutions.remove(&id)) {
-            (Operation::Convolve(samples), _) => Some(Kernel::declared(samples)),
-            (_, Some((chain, symbol))) => {
-                Some(self.nodes.kernel(&chain, &symbol, [&input, &output], self.engine)?)
+        let one = [&input, &output].map(|end| Field { domain: one_problem(&end.domain, &batch), ..*end });
+        let step = if let Some((mut problem, kernel)) = self.convolution(id, one.each_ref())? {
+            let mut held = region::whole(&output.domain);
+            for axis in batch {
+                (problem, held[axis]) = (problem.narrowed(axis, region[axis].window.len), region[axis]);
             }
-            _ => None,
-        };
-        let step = if let Some(kernel) = kernel {
-            let (problem, kernel) =
-                kernel.inspect(&input.domain, &output.domain, [input.element, output.element]);
-            self.promoted.data.push(Data::Kernel(kernel));
-            let to = self.store(id, Role::Between, region::whole(&output.domain));
-            Step {
-                kernel: Some(self.promoted.data.len() - 1),
-                ..Step::new(Problem::Toeplitz(problem), from, to)
-            }
+            let to = self.store(id, Role::Between, held);
+            Step { kernel: Some(kernel), ..Step::new(problem, from, to) }
         } else {
             let stride = region.iter().map(|run| run.step as usize).collect_vec();
             let problem = transform(&operation, [&input, &output], &stride);

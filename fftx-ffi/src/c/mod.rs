@@ -10,6 +10,7 @@ mod data;
 mod files;
 mod plan;
 mod poisson;
+mod shared;
 
 use crate::calls::Message;
 use crate::failure::{self, Outcome, Status, natural, null};

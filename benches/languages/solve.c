@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
                      phi = fftx_dense(potential, FFTX_DOUBLE, grid);
 
     double least = 1e30;
-    const double end = now() + 1;
+    const double end = now() + 0.1;
     for (int runs = 0; runs < 5 || now() < end; runs++) {
         const double start = now();
         check(fftx_poisson_solve(solver, &rho, &phi));

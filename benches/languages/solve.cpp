@@ -24,7 +24,7 @@ int main(int argc, char** argv) try {
     const fftx::array_t<3, double> rho(density.data(), grid), phi(potential.data(), grid);
 
     double least = 1e30;
-    const double end = now() + 1;
+    const double end = now() + 0.1;
     for (int runs = 0; runs < 5 || now() < end; runs++) {
         const double start = now();
         solver.solve(rho, phi);

@@ -20,7 +20,7 @@ program solve
     call solver%solve(rho, phi)
     call system_clock(after)
     least = min(least, after - before)
-    if (after - first > rate) exit
+    if (after - first > rate / 10) exit
   end do
   print '(es12.6)', real(least, real64) / real(rate, real64)
 

@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     solver.solve(rho.view(), phi.view_mut())?;
 
     let (first, mut least) = (Instant::now(), Duration::MAX);
-    while first.elapsed() < Duration::from_secs(1) {
+    while first.elapsed() < Duration::from_millis(100) {
         let before = Instant::now();
         solver.solve(rho.view(), phi.view_mut())?;
         least = least.min(before.elapsed());

@@ -23,6 +23,8 @@ const HALVED: f64 = 0.55;
 
 /// What a round costs more if it has to reach the lanes of an array one by one.
 pub const SCATTERED: f64 = 40.0;
+/// The same for half of a spectrum with its lanes on frequencies, which are stored under masks and in reverse.
+const MIRRORED: f64 = 8.0;
 
 /// The most bytes in the buffer of one stage.
 const LONG: usize = 12 << 20;
@@ -42,7 +44,8 @@ impl Planner<'_> {
                 let across = lanes.into_iter().map(|lanes| self.lone(axis, lanes)).collect_vec();
                 let is_dense = task.layouts.iter().all(|layout| layout.is_contiguous(axis));
                 let pencils = self.pencils(self.others(axis), None);
-                let own = self.on_itself((axis, task.may_halve), if is_dense { 0.0 } else { SCATTERED });
+                let mirrored = if task.may_halve && pencils > 1.0 { MIRRORED } else { 0.0 };
+                let own = self.on_itself((axis, task.may_halve), if is_dense { mirrored } else { SCATTERED });
                 across
                     .into_iter()
                     .chain([own.map(|own| Choice { cost: own.cost * pencils, ..own })])

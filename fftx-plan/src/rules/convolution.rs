@@ -12,7 +12,8 @@
 //! stage is one launch; or only a part of it does, and a loop over slabs stays outside.
 
 use super::frame::Frame;
-use super::stage::{Between, Stage, Start, Sweep};
+use super::stage::Stage;
+use super::sweep::{Between, Start, Sweep};
 use super::{End, Expander, Rule, RuleTree};
 use crate::affine::{Affine, Index};
 use crate::problem::{Axis, Convolution, Line, Problem};

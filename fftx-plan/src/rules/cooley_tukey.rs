@@ -9,7 +9,8 @@
 //! kept half of its digit, that scatter also writes each frequency's conjugate to its mirror image.
 
 use super::frame::Frame;
-use super::stage::{Between, Stage, Start};
+use super::stage::Stage;
+use super::sweep::{Between, Start};
 use super::{End, Expander, Rule, RuleTree};
 use crate::affine::{Affine, Index};
 use crate::problem::{Problem, Transform, Window, Wrap};

@@ -10,6 +10,7 @@ mod frame;
 pub mod pointwise;
 pub mod reduce;
 pub mod stage;
+mod sweep;
 
 use crate::affine::Index;
 use crate::problem::{Problem, Transform};

@@ -1,5 +1,6 @@
 //! How a call fails: with a status, and a text that its thread keeps. A panic is one more failure.
 
+use crate::traps::Masked;
 use fftx::Error;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
@@ -89,11 +90,12 @@ pub fn last_status() -> i32 {
     last().0 as i32
 }
 
-/// Runs `body`, and turns a panic in it into a failure that is not printed.
+/// Runs `body` with no floating-point traps, and turns a panic in it into a failure that is not printed.
 #[inline(always)]
 pub fn guard<T>(body: impl FnOnce() -> fftx::Result<T>) -> Outcome<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(silence_panics);
+    let _masked = Masked::new();
     let was_guarded = IS_GUARDED.replace(true);
     // No handle is left half-changed: builders add whole nodes, and caches whole programs.
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));

@@ -26,3 +26,4 @@ mod constants;
 mod failure;
 mod grid;
 mod source;
+mod traps;

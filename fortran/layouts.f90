@@ -27,6 +27,7 @@ module fftx_layouts
 contains
 
   function describe_real(a, lo) result(described)
+    implicit real(c_double) (p)
     real(c_double), pointer, intent(in) :: a(..)
     real(c_double), pointer :: a1(:), a2(:, :), a3(:, :, :), a4(:, :, :, :)
     integer, intent(in), optional :: lo(:)
@@ -35,6 +36,7 @@ contains
   end function
 
   function describe_complex(a, lo) result(described)
+    implicit complex(c_double) (p)
     complex(c_double), pointer, intent(in) :: a(..)
     complex(c_double), pointer :: a1(:), a2(:, :), a3(:, :, :), a4(:, :, :, :)
     integer, intent(in), optional :: lo(:)
@@ -43,6 +45,7 @@ contains
   end function
 
   function describe_single_real(a, lo) result(described)
+    implicit real(c_float) (p)
     real(c_float), pointer, intent(in) :: a(..)
     real(c_float), pointer :: a1(:), a2(:, :), a3(:, :, :), a4(:, :, :, :)
     integer, intent(in), optional :: lo(:)
@@ -51,6 +54,7 @@ contains
   end function
 
   function describe_single_complex(a, lo) result(described)
+    implicit complex(c_float) (p)
     complex(c_float), pointer, intent(in) :: a(..)
     complex(c_float), pointer :: a1(:), a2(:, :), a3(:, :, :), a4(:, :, :, :)
     integer, intent(in), optional :: lo(:)

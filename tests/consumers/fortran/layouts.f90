@@ -77,10 +77,14 @@ contains
     call f%run([fftx_array(re)], [fftx_split(parts(1, :), parts(2, :))])
     call check_small('split parts', abs(parts(1, :) + im * parts(2, :) - spectrum))
 
-    ! gfortran 12 cannot refer to a component in a list. It must not use the wrong one.
+    ! gfortran cannot refer to a component in a list. It must not use the wrong one.
     z = 0
     call f%run([fftx_array(cells%mass)], [fftx_array(z)], stat=stat, errmsg=errmsg)
     if (stat == fftx_ok) call check_small('a component in a list', abs(z - spectrum))
+    if (stat /= fftx_ok) call check_refused(fftx_error_invalid, 'is a component of another array')
+    z = spectrum
+    call f%run([fftx_array(re)], [fftx_split(z%re, z%im)], stat=stat, errmsg=errmsg)
+    call check_small('complex parts in a list', abs(z - spectrum))
     if (stat /= fftx_ok) call check_refused(fftx_error_invalid, 'is a component of another array')
   end subroutine
 

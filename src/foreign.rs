@@ -41,7 +41,7 @@ impl ForeignArray<'_> {
     /// plan does `verb` to the array, which is its `role`.
     #[inline(always)]
     pub fn corner(&self, needs: &Domain, role: &'static str, verb: &'static str) -> Result<Addresses> {
-        let (mut fits, mut offset) = (self.rank == needs.lo.len() && self.address != 0, 0_i64);
+        let (mut fits, mut offset) = (self.rank == needs.lo.len() && self.is_sound(), 0_i64);
         for (axis, (&lo, &hi)) in (0..MAX_RANK).zip(needs.lo.iter().zip(&needs.hi)) {
             fits &= self.lo[axis] <= lo && hi <= self.hi[axis];
             offset = offset.wrapping_add(lo.wrapping_sub(self.lo[axis]).wrapping_mul(self.strides[axis]));
@@ -53,10 +53,19 @@ impl ForeignArray<'_> {
         Ok((self.address.wrapping_add_signed(bytes), self.imaginary.map(|at| at.wrapping_add_signed(bytes))))
     }
 
+    /// Whether it has an address, and imaginary parts only if it is complex.
+    #[inline(always)]
+    fn is_sound(&self) -> bool {
+        self.address != 0 && (self.imaginary.is_none() || self.element == Element::Complex)
+    }
+
     #[cold]
     fn misfit(&self, needs: &Domain, role: &'static str, verb: &'static str) -> Error {
         if self.address == 0 {
             return Error::Invalid(format!("{role} array has a null pointer as its data"));
+        }
+        if !self.is_sound() {
+            return Error::Invalid(format!("{role} array has imaginary parts, but its element type is real"));
         }
         if self.rank != needs.rank() {
             return Error::Invalid(format!(
@@ -120,7 +129,7 @@ impl ForeignArray<'_> {
     /// # Safety
     /// An array with no axes must be null or readable.
     unsafe fn part(&self, port: &Port) -> Result<RawArray> {
-        if self.rank == 0 && self.address != 0 {
+        if self.rank == 0 && self.is_sound() {
             // SAFETY: by the caller's promise.
             let value = unsafe { self.read((self.address, self.imaginary)) };
             return Ok(match self.element {

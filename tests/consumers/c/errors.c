@@ -60,6 +60,10 @@ static void specifications(void) {
     INVALID("a complex symbol", fftx_plan_kernel(FFTX_DOUBLE, fftx_from_array(&symbol), &small, 1, &plan));
     FAILS(FFTX_ERROR_BOX, "symbol array covers",
           fftx_plan_kernel(complex_type, fftx_from_array(&symbol), &box, 1, &plan));
+    fftx_array parts = fftx_dense(x, FFTX_DOUBLE, box);
+    parts.imaginary = y;
+    INVALID("symbol array has imaginary parts",
+            fftx_plan_kernel(complex_type, fftx_from_array(&parts), &box, 1, &plan));
     INVALID("needs real values",
             fftx_plan_convolve(FFTX_DOUBLE, parities, fftx_from_array(&symbol), &small, &small, &plan));
     INVALID("numbers of axes", fftx_plan_convolve(FFTX_DOUBLE, parities, late, &box, &line, &plan));
@@ -114,6 +118,9 @@ static void runs(void) {
     INVALID("input array has 1 axes", fftx_run(compiled, &wrong[3], 1, &output, 1));
     INVALID("overlap", fftx_run(compiled, &wrong[4], 1, &output, 1));
     INVALID("the scalar is one real value", fftx_run(compiled, &wrong[5], 1, &output, 1));
+    fftx_array parts = wrong[5];
+    parts.imaginary = x + 1;
+    INVALID("input array has imaginary parts", fftx_run(compiled, &parts, 1, &output, 1));
     INVALID("the compiled plan is a null pointer", fftx_run(NULL, &input, 1, &output, 1));
     INVALID("the list of outputs is a null pointer", fftx_run(compiled, &input, 1, NULL, 1));
     INVALID("inputs is -1", fftx_run(compiled, &input, -1, &output, 1));

@@ -52,6 +52,8 @@ strides_t<D> column_major(const box_t<D>& box) {
     return strides;
 }
 
+class input_t;
+
 // A T at each point of a box. Copies refer to the same elements, and a const array can still be written: use
 // array_t<D, const T> for memory that must not be.
 template <int D, class T>
@@ -110,6 +112,8 @@ public:
     }
 
 private:
+    friend class input_t;
+
     // Without them the array is row-major on whatever m_domain is.
     std::optional<strides_t<D>> strides_;
     std::shared_ptr<void> memory_;

@@ -10,6 +10,9 @@
 #include <fftx/array.hpp>
 #include <fftx/plan.hpp>
 #include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace fftx {
@@ -29,29 +32,42 @@ inline std::size_t address(stream_t stream) { return reinterpret_cast<std::uintp
 
 }  // namespace detail
 
-// An input of a graph: an array or a number, with or without a name. It refers to the array's memory and the
-// name.
+// An input of a graph: an array or a number, with or without a name. It is a copy of the array, so memory
+// that the array owns lives as long as it does.
 class input_t {
 public:
     template <class Array, detail::if_array<Array> = 0>
-    input_t(const Array& array) : array_(detail::to_c(array)) {}
+    input_t(const Array& array) : array_(detail::to_c(array)), memory_(memory_of(array)) {}
 
     input_t(double value) : array_(fftx_scalar(nullptr, FFTX_DOUBLE)), value_(value) {}
     input_t(std::complex<double> value) : array_(fftx_scalar(nullptr, FFTX_COMPLEX_DOUBLE)), value_(value) {}
 
     template <class Value>
-    input_t(const char* name, const Value& value) : input_t(value) {
-        array_.name = name;
+    input_t(detail::text name, const Value& value) : input_t(value) {
+        name_ = name.view();
     }
 
     fftx_array plain() const {
         fftx_array array = array_;
+        if (name_) array.name = name_->c_str();
         if (array.domain.rank == 0) array.data = const_cast<std::complex<double>*>(&value_);
         return array;
     }
 
 private:
+    template <int D, class T>
+    static std::shared_ptr<void> memory_of(const array_t<D, T>& array) {
+        return array.memory_;
+    }
+
+    template <int D, class Real>
+    static std::shared_ptr<void> memory_of(const split_array_t<D, Real>&) {
+        return nullptr;
+    }
+
     fftx_array array_;
+    std::shared_ptr<void> memory_;
+    std::optional<std::string> name_;
     std::complex<double> value_;
 };
 
@@ -59,12 +75,17 @@ private:
 class output_t : public input_t {
 public:
     template <class Array, detail::if_array<Array> = 0>
-    output_t(const Array& array) : output_t(nullptr, array) {}
+    output_t(const Array& array) : input_t(writable(array)) {}
 
     template <class Array, detail::if_array<Array> = 0>
-    output_t(const char* name, const Array& array) : input_t(name, array) {
+    output_t(detail::text name, const Array& array) : input_t(name, writable(array)) {}
+
+private:
+    template <class Array>
+    static const Array& writable(const Array& array) {
         static_assert(detail::array_traits<Array>::is_writable,
                       "fftx: an output array cannot have const elements");
+        return array;
     }
 };
 

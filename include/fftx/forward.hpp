@@ -86,6 +86,8 @@ public:
     text(const std::string& string) : view_(string) {}
     text(const char* string) : view_(string ? string : throw error("a name or a path is a null pointer")) {}
 
+    std::string_view view() const { return view_; }
+
     rust::Slice<const std::uint8_t> bytes() const {
         return {reinterpret_cast<const std::uint8_t*>(view_.data()), view_.size()};
     }

@@ -52,6 +52,13 @@ static void derivative() {
     derive(std::vector<input_t>{input, 3.0}, std::vector<output_t>{listed});
     CHECK(equals(named, wanted) && equals(listed, wanted));
 
+    // A list keeps its arrays and its names.
+    std::vector<input_t> kept;
+    kept.emplace_back(std::string("scale"), 6);
+    kept.emplace_back(std::string("f"), sampled<double>(box, f));
+    derive(kept, {{std::string("slope"), listed}});
+    CHECK(equals(listed, [&](int x, int y) { return 2 * wanted(x, y); }));
+
     const array_t<2, float> narrow(box);
     compile(context, graph.single())({sampled<float>(box, f), 3.0}, {narrow});
     CHECK(equals(narrow, wanted, 1e-4));

@@ -7,8 +7,13 @@ module fftx_boxes
   private
   public :: fftx_box, fftx_normalization, c_box_of, box_from, list_for, check_length
 
+  type :: write_the_axes_in_brackets
+  end type
+
   !> The points from lo to hi, both included. Entries past rank are 1.
   type :: fftx_box
+    !> Without this, fftx_box(nx, ny, nz) would compile, as the structure constructor of a box with nx axes.
+    type(write_the_axes_in_brackets) :: no_numbers = write_the_axes_in_brackets()
     integer :: rank = 0
     integer :: lo(max_rank) = 1, hi(max_rank) = 1
   contains

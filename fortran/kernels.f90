@@ -55,14 +55,19 @@ contains
     type(outcome) :: result
     type(c_source) :: values
     type(c_ptr) :: made
+    type(c_box) :: from, to
     integer :: list(max_rank)
+    from = c_box_of(input)
+    to = c_box_of(output)
+    if (any(max(to%hi - from%lo, from%hi - to%lo) > huge(1))) call result%refuse(fftx_error_box, &
+      'the offsets from the input box to the output box do not fit default integers')
     list = fftx_no_parity
     if (present(parity)) list = list_for(input, 'parity', parity, result)
-    values = open_source(kernel, c_box_of(input), 'kernel', result)
+    values = open_source(kernel, from, 'kernel', result)
     if (present(terms)) then
-      call result%note(c_plan_convolve_separable(element, list, terms, values, c_box_of(input), c_box_of(output), made))
+      call result%note(c_plan_convolve_separable(element, list, terms, values, from, to, made))
     else
-      call result%note(c_plan_convolve(element, list, values, c_box_of(input), c_box_of(output), made))
+      call result%note(c_plan_convolve(element, list, values, from, to, made))
     end if
     call give_plan(plan, made, result, stat, errmsg)
   end subroutine

@@ -69,10 +69,9 @@ pub fn break_down(network: &Network, arrays: &Arrays, chooser: &mut Chooser) -> 
     weights::absorb(&mut network);
     let mut groups = in_place::safe_groups(&mut network, arrays, &order, chooser);
     for group in &mut groups {
-        let runs = strips::problems(group, &network, &order, chooser)
-            .or_else(|| strips::runs(group, &network, &order, chooser));
-        let tiles = runs.or_else(|| strips::strips(group, &network, (arrays, &order), chooser));
-        group.tiles = tiles.unwrap_or(group.tiles.clone());
+        if let Some(tiles) = strips::tiles(group, &network, (arrays, &order), chooser) {
+            group.tiles = tiles;
+        }
     }
     let mut expander = Expander::new(chooser.target(), order.clone());
     let homes = homes::homes(&network, &groups, arrays, &order, &mut expander);

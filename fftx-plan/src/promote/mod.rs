@@ -186,17 +186,10 @@ impl Promoter<'_> {
             .collect_vec();
         let input =
             Field { domain: region::hull(&read), element: self.nodes.list[operands[0]].field.element };
-        from.spans = from
-            .spans
-            .iter()
-            .map(|span| Span {
-                first: span.at(span.window.start),
-                window: Window::first(span.window.len),
-                ..*span
-            })
-            .collect();
+        from.spans = region::tight(&from.spans);
         let batch = batch_axes(&operation);
-        batch.iter().for_each(|&axis| region[axis] = region::tight(&read)[axis]);
+        let read = region::tight(&read);
+        batch.iter().for_each(|&axis| region[axis] = read[axis]);
         let output = Field { domain: region::hull(&region), element: field.element };
         let one = [&input, &output].map(|end| Field { domain: one_problem(&end.domain, &batch), ..*end });
         let step = if let Some((mut problem, kernel)) = self.convolution(id, one.each_ref())? {
